@@ -1,0 +1,76 @@
+//! Shares logical parts of work among threads, and returns the results in the parts' order.
+
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Mutex, OnceLock};
+use std::thread::available_parallelism;
+use std::time::{Duration, Instant};
+
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+/// Below this many elementary steps, waking another thread costs more than it saves.
+const WORTH_SHARING: usize = 12_000;
+/// Iterations can be shorter than the time a sleeping thread takes to wake.
+const WAIT_AWAKE: Duration = Duration::from_micros(500);
+
+/// The calling thread and its helpers, which start only when there is enough work for them.
+pub struct Crew {
+    wanted: Option<usize>,
+    helpers: OnceLock<Option<ThreadPool>>,
+}
+
+impl Crew {
+    /// `None` stands for all cores.
+    pub fn new(threads: Option<usize>) -> Self {
+        Self { wanted: threads, helpers: OnceLock::new() }
+    }
+
+    pub fn alone() -> Self {
+        Self::new(Some(1))
+    }
+
+    fn helpers(&self) -> Option<&ThreadPool> {
+        let start = || {
+            let threads = self.wanted.or_else(|| available_parallelism().ok().map(usize::from))?;
+            (threads > 1).then(|| ThreadPoolBuilder::new().num_threads(threads - 1).build().ok())?
+        };
+        self.helpers.get_or_init(start).as_ref()
+    }
+
+    /// Applies `task` to every part. `work` is the rough number of elementary steps in all.
+    pub fn map<P: Send, R: Send>(
+        &self,
+        work: usize,
+        parts: impl IntoIterator<Item = P>,
+        task: impl Fn(P) -> R + Sync,
+    ) -> Vec<R> {
+        let Some(helpers) = (work >= WORTH_SHARING).then(|| self.helpers()).flatten() else {
+            return parts.into_iter().map(task).collect();
+        };
+        let parts: Vec<P> = parts.into_iter().collect();
+        let count = parts.len();
+        let results: Vec<Mutex<Option<R>>> = parts.iter().map(|_| Mutex::new(None)).collect();
+        let queue = Mutex::new(parts.into_iter().zip(&results));
+        let take = || queue.lock().expect("no task runs under this lock").next();
+        let work_off = || {
+            while let Some((part, slot)) = take() {
+                let result = task(part);
+                *slot.lock().expect("no task runs under this lock") = Some(result);
+            }
+        };
+        let busy = AtomicUsize::new(helpers.current_num_threads().min(count.saturating_sub(1)));
+        helpers.in_place_scope(|scope| {
+            for _ in 0..busy.load(Ordering::Relaxed) {
+                scope.spawn(|_| {
+                    work_off();
+                    busy.fetch_sub(1, Ordering::Relaxed);
+                });
+            }
+            work_off();
+            let idle_since = Instant::now();
+            while busy.load(Ordering::Relaxed) > 0 && idle_since.elapsed() < WAIT_AWAKE {
+                std::hint::spin_loop();
+            }
+        });
+        results.into_iter().filter_map(|slot| slot.into_inner().ok()?).collect()
+    }
+}

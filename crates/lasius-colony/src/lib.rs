@@ -1,0 +1,19 @@
+//! The engine of lasius. It knows no files, no terminal and no particular problem.
+
+mod checkpoint;
+mod crew;
+mod error;
+mod history;
+mod parameters;
+pub mod random;
+mod run;
+mod settings;
+pub mod textbook;
+
+pub use checkpoint::{Checkpoint, fingerprint};
+pub use crew::Crew;
+pub use error::{Error, Result};
+pub use history::{Progress, Snapshot};
+pub use parameters::{Declared, Kind, Parameter, Values};
+pub use run::{Control, Halt, Outlook, Resumable, Run, Search, Step, StopReason, Turn, run};
+pub use settings::{Deposit, LocalSearch, Plan, RUN_SETTINGS, Settings, Update};

@@ -1,0 +1,156 @@
+//! What a run may be told. Whatever is left unset takes the method's default.
+
+use crate::Kind::{OneOf, Real, Switch, Text, Whole};
+use crate::random::fresh_seed;
+use crate::{Declared, Result, Values, ensure, parameters, words};
+
+words! {
+    /// What an ant lays on each move that it made.
+    pub enum Deposit {
+        /// Q divided by the cost of the whole solution.
+        Cycle = "cycle",
+        /// Q divided by the cost of the move.
+        Quantity = "quantity",
+        /// Q.
+        Density = "density",
+    }
+}
+
+words! {
+    /// When trails evaporate and receive deposits.
+    pub enum Update {
+        Iteration = "iteration",
+        Step = "step",
+    }
+}
+
+words! {
+    pub enum LocalSearch {
+        None = "none",
+        TwoOpt = "2-opt",
+        OrOpt = "or-opt",
+        ThreeOpt = "3-opt",
+    }
+}
+
+parameters! {
+    /// The settings of a run.
+    ///
+    /// ```
+    /// # use lasius_colony::Settings;
+    /// let settings = Settings { time: Some(2.0), seed: Some(1), ..Settings::default() };
+    /// ```
+    pub struct Settings {
+        /// A published method; without it, the best that lasius has
+        method: String = "NAME" Text;
+        /// Makes the run repeatable; without it a fresh seed is drawn and reported
+        seed: u64 = "N" Whole(0, i64::MAX as u64);
+        /// Search for this long; without a budget the run stops by itself
+        time: f64 = "SECONDS" Real(0.0, 1e9);
+        /// Stop after this many iterations
+        iterations: u64 = "N" Whole(1, 1 << 50);
+        /// Stop on reaching this cost
+        target: f64 = "COST" Real(f64::MIN, f64::MAX);
+        /// Threads to use (default: all cores); never changes the answer
+        threads: usize = "N" Whole(1, 1024);
+        /// Keep up to this many of the best solutions along the way
+        snapshots: usize = "N" Whole(0, 10_000);
+        /// Keep the final trails in the result
+        keep_trails: bool = "" Switch;
+        /// With off, the same search ignores its trails, for comparison
+        pheromone: bool = "on|off" Switch;
+        /// Ants in each iteration
+        ants: usize = "N" Whole(1, 100_000) => (5.0, 200.0);
+        /// Weight of the trail in an ant's choice
+        alpha: f64 = "X" Real(0.0, 100.0) => (0.3, 3.0);
+        /// Weight of a move's desirability in an ant's choice
+        beta: f64 = "X" Real(0.0, 100.0) => (1.0, 15.0);
+        /// Share of each trail that evaporates at an update
+        rho: f64 = "X" Real(0.0, 1.0) => (0.01, 0.95);
+        /// Q, the amount that an ant deposits
+        q: f64 = "X" Real(0.0, 1e100) => (0.1, 1e8);
+        /// The trail on every move at the start
+        initial_trail: f64 = "X" Real(1e-100, 1e100);
+        /// Q over the whole cost (cycle), Q over the move's cost (quantity), or Q (density)
+        deposit: Deposit = "MODEL" OneOf(Deposit::WORDS);
+        /// Update trails once an iteration, or after every step of the colony
+        update: Update = "WHEN" OneOf(Update::WORDS);
+        /// The first ant repeats the previous iteration's best, as in MATLAB course scripts
+        carry_best: bool = "" Switch;
+        /// Deposit only in the direction travelled, as in MATLAB course scripts
+        one_way_trails: bool = "" Switch;
+        /// Choose among this many most desirable moves while any is feasible; 0 for all moves
+        candidates: usize = "N" Whole(0, 256) => (4.0, 32.0);
+        /// Improve every ant's solution before trails are updated
+        local_search: LocalSearch = "KIND" OneOf(LocalSearch::WORDS);
+        /// e, the weight of the best solution so far in the elitist deposit
+        elite_weight: f64 = "X" Real(0.0, 1e9) => (1.0, 500.0);
+        /// w: the best w - 1 ants and the best solution so far deposit
+        ranks: usize = "N" Whole(1, 100_000) => (2.0, 30.0);
+        /// The chance that converged trails rebuild the best solution; sets the lower trail limit
+        p_best: f64 = "X" Real(1e-12, 1.0) => (0.001, 0.5);
+        /// The chance of taking the best move instead of drawing one
+        q0: f64 = "X" Real(0.0, 1.0) => (0.3, 0.99);
+        /// Share of a trail that returns to its initial level each time an ant uses it
+        xi: f64 = "X" Real(0.0, 1.0) => (0.01, 0.5);
+        /// Solutions in each generation of the genetic algorithm
+        population: usize = "N" Whole(2, 100_000) => (10.0, 400.0);
+        /// The chance that a child of the genetic algorithm has two parents
+        crossover: f64 = "X" Real(0.0, 1.0) => (0.1, 1.0);
+        /// The chance that a child of the genetic algorithm mutates
+        mutation: f64 = "X" Real(0.0, 1.0) => (0.01, 1.0);
+    }
+}
+
+/// The settings that the run loop reads, whatever the method.
+pub const RUN_SETTINGS: [&str; 8] =
+    ["method", "seed", "time", "iterations", "target", "threads", "snapshots", "keep_trails"];
+
+impl Settings {
+    /// Checks these settings and fills them from a method's `defaults`, which set exactly the
+    /// parameters that the method uses.
+    pub fn complete(&self, defaults: &Settings) -> Result<Plan> {
+        let method = defaults.method.as_deref().unwrap_or_default();
+        let mut values = defaults.values();
+        if self.time.is_some() {
+            values.shift_remove("iterations");
+        }
+        for (name, value) in self.values() {
+            let used = values.contains_key(&name) || RUN_SETTINGS.contains(&name.as_str());
+            ensure!(used, "the method {method} does not use {}", name.replace('_', "-"));
+            values.insert(name, value);
+        }
+        let mut settings = Settings::from_values(&values)?;
+        settings.method = Some(method.into());
+        let seed = *settings.seed.get_or_insert_with(fresh_seed);
+        Ok(Plan { settings, seed })
+    }
+}
+
+/// Settings that have been checked and completed for one method.
+#[derive(Clone, Debug)]
+pub struct Plan {
+    settings: Settings,
+    seed: u64,
+}
+
+impl Plan {
+    pub fn seed(&self) -> u64 {
+        self.seed
+    }
+
+    /// The method's own parameters.
+    pub fn parameters(&self) -> Values {
+        let mut values = self.settings.values();
+        values.retain(|name, _| !RUN_SETTINGS.contains(&name.as_str()));
+        values
+    }
+}
+
+impl std::ops::Deref for Plan {
+    type Target = Settings;
+
+    fn deref(&self) -> &Settings {
+        &self.settings
+    }
+}

@@ -1,0 +1,13 @@
+//! The textbook colonies, on any problem that implements [`Problem`].
+
+mod choice;
+mod colony;
+mod construction;
+mod problem;
+mod rules;
+mod trails;
+
+pub use colony::{Colony, Solution};
+pub use problem::{Layout, Problem, Walk};
+pub use rules::Variant;
+pub use trails::LARGEST_TRAIL_TABLE;

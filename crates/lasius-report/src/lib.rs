@@ -1,0 +1,67 @@
+//! Figures and the HTML report. Commands describe what to show; this crate alone draws.
+
+mod chart;
+mod page;
+mod raster;
+mod scene;
+mod svg;
+
+use std::path::Path;
+
+use lasius_colony::{Result, ensure};
+use lasius_table::{extension, write_file};
+use serde::{Deserialize, Serialize};
+
+pub use chart::{Chart, Marks, Series};
+pub use scene::{Frame, Ground, Scene};
+
+pub const FIGURE_FORMATS: [&str; 3] = ["svg", "png", "gif"];
+
+/// All that is shown of a result.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Exhibit {
+    pub title: String,
+    /// The summary, as pairs of a label and a value.
+    pub facts: Vec<(String, String)>,
+    pub scene: Option<Scene>,
+    pub charts: Vec<Chart>,
+    pub parameters: Vec<(String, String)>,
+    /// The header and the rows of a table, for the report.
+    pub table: Vec<Vec<String>>,
+}
+
+impl Exhibit {
+    /// The solution beside the charts.
+    pub fn svg(&self) -> String {
+        self.svg_of(None)
+    }
+
+    /// The figure with the scene's `frame`, or else its last.
+    fn svg_of(&self, frame: Option<usize>) -> String {
+        let scene = self.scene.iter().map(|scene| scene.draw(frame));
+        let marker = self
+            .scene
+            .as_ref()
+            .zip(frame)
+            .map(|(scene, frame)| scene.frames[frame].iteration as f64);
+        let panels: Vec<String> =
+            scene.chain(self.charts.iter().map(|chart| chart.draw(marker))).collect();
+        svg::document(&panels)
+    }
+
+    /// Writes the figure in the format of the extension, and returns any warning about it.
+    pub fn write_figure(&self, path: &Path) -> Result<Option<String>> {
+        let mut painter = raster::Painter::new();
+        let bytes = match extension(path).as_str() {
+            "png" => painter.png(&self.svg())?,
+            "gif" => {
+                let frames = self.scene.as_ref().map_or(0, |scene| scene.frames.len());
+                ensure!(frames > 0, "there is nothing to animate; use .svg or .png");
+                painter.gif((0..frames).map(|frame| self.svg_of(Some(frame))))?
+            }
+            _ => self.svg().into_bytes(),
+        };
+        write_file(path, |out| out.write_all(&bytes))?;
+        Ok(painter.warning())
+    }
+}

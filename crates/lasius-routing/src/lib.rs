@@ -1,0 +1,3 @@
+//! Routes and shortest paths, with their file formats and independent checks.
+
+pub mod tours;

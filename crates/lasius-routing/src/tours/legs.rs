@@ -1,0 +1,98 @@
+//! The cost of going from one stop to another.
+
+use lasius_colony::{Result, ensure, invalid};
+
+use super::metric::{Metric, Point};
+use super::problem::cost_fault;
+
+/// A leg that may not be used costs infinity.
+#[derive(Clone, Debug)]
+pub(crate) enum Legs {
+    /// `unit` is the length of 1 between embedded points.
+    Points {
+        embedded: Vec<Point>,
+        metric: Metric,
+        unit: f64,
+    },
+    Matrix {
+        stops: usize,
+        costs: Vec<f64>,
+    },
+    /// The legs out of each stop, sorted by where they lead.
+    Listed(Vec<Vec<(u32, f64)>>),
+}
+
+impl Legs {
+    /// Unless `directed`, a leg that is listed in one direction only can be taken both ways.
+    pub fn listed(stops: usize, edges: &[(usize, usize, f64)], directed: bool) -> Result<Self> {
+        let mut out: Vec<Vec<(u32, bool, f64)>> = vec![Vec::new(); stops];
+        for (index, &(from, to, cost)) in edges.iter().enumerate() {
+            ensure!(
+                from.max(to) < stops,
+                "edge {index} leads to position {}, but there are {stops} stops",
+                from.max(to)
+            );
+            cost_fault(cost).map_or(Ok(()), |fault| Err(invalid!("edge {index}: {fault}")))?;
+            if from != to {
+                out[from].push((to as u32, false, cost));
+                out[to].extend((!directed).then_some((from as u32, true, cost)));
+            }
+        }
+        let tidy = |mut legs: Vec<(u32, bool, f64)>| {
+            legs.sort_unstable_by(|a, b| (a.0, a.1).cmp(&(b.0, b.1)).then(a.2.total_cmp(&b.2)));
+            legs.dedup_by_key(|leg| leg.0);
+            legs.into_iter()
+                .filter(|leg| leg.2.is_finite())
+                .map(|(to, _, cost)| (to, cost))
+                .collect()
+        };
+        Ok(Self::Listed(out.into_iter().map(tidy).collect()))
+    }
+
+    pub fn stops(&self) -> usize {
+        match self {
+            Self::Points { embedded, .. } => embedded.len(),
+            Self::Matrix { stops, .. } => *stops,
+            Self::Listed(out) => out.len(),
+        }
+    }
+
+    #[inline]
+    pub fn cost(&self, from: usize, to: usize) -> f64 {
+        match self {
+            _ if from == to => 0.0,
+            Self::Points { embedded, metric, unit } => {
+                unit * metric.between(&embedded[from], &embedded[to])
+            }
+            Self::Matrix { stops, costs } => costs[from * stops + to],
+            Self::Listed(out) => out[from]
+                .binary_search_by_key(&(to as u32), |leg| leg.0)
+                .map_or(f64::INFINITY, |found| out[from][found].1),
+        }
+    }
+
+    /// Calls `visit` with the destination and cost of each allowed leg out of a stop.
+    pub fn each_from(&self, from: usize, mut visit: impl FnMut(usize, f64)) {
+        match self {
+            Self::Listed(out) => out[from].iter().for_each(|&(to, cost)| visit(to as usize, cost)),
+            _ => (0..self.stops())
+                .map(|to| (to, self.cost(from, to)))
+                .filter(|&(to, cost)| to != from && cost.is_finite())
+                .for_each(|(to, cost)| visit(to, cost)),
+        }
+    }
+
+    pub fn each(&self, mut visit: impl FnMut(usize, usize, f64)) {
+        for from in 0..self.stops() {
+            self.each_from(from, |to, cost| visit(from, to, cost));
+        }
+    }
+
+    pub fn is_symmetric(&self) -> bool {
+        let mut symmetric = true;
+        if !matches!(self, Self::Points { .. }) {
+            self.each(|from, to, cost| symmetric = symmetric && self.cost(to, from) == cost);
+        }
+        symmetric
+    }
+}

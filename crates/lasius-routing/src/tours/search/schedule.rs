@@ -1,0 +1,383 @@
+//! Rounds of colonies, each twice the size of the last, so no budget need be known. A large
+//! problem is covered by waves of regions whose seams move from round to round.
+
+use lasius_colony::random::stream;
+use lasius_colony::{
+    Halt, Outlook, Result, Resumable, Search, Snapshot, Step, Turn, ensure, invalid,
+};
+use rand::RngExt;
+use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
+
+use super::colony::{Colony, Member};
+use super::curve;
+use super::encoding::Encoding;
+use super::graph::Graph;
+use super::pace::{self, Pace};
+use super::region::Region;
+use super::rewiring::Rewiring;
+use super::scent::Scent;
+use super::space::{Cost, Edge, Geometry, Node};
+use super::survey::{Survey, first_ascent};
+use super::tour::Tour;
+use crate::tours::circuit::Circuit;
+
+/// Without a budget, no round follows one whose tours held this many nodes in all.
+const ENOUGH_NODES: usize = 400_000;
+/// Edges that the overview of a large problem takes in: the longest, and as many at random.
+const OVERVIEW_EDGES: usize = 600;
+
+#[derive(Serialize, Deserialize)]
+struct State {
+    best: Member,
+    round: u32,
+    wave: usize,
+    /// The colonies of the present wave, once it has begun.
+    colonies: Vec<Colony>,
+    fruitless_rounds: u32,
+    fruitful: bool,
+    settled: bool,
+}
+
+pub struct Schedule<'a> {
+    circuit: &'a Circuit<'a>,
+    encoding: Encoding<'a>,
+    pheromone: bool,
+    fingerprint: u64,
+    state: State,
+    /// The best tour's cost in the user's units.
+    cost: f64,
+    survey: Option<Survey<'a>>,
+    regions: Vec<Region<'a>>,
+    /// All nodes along the present round's curve.
+    along_curve: (u32, Vec<Node>),
+}
+
+impl<'a> Schedule<'a> {
+    pub fn new(
+        circuit: &'a Circuit,
+        initial: Option<&[u32]>,
+        pheromone: bool,
+        fingerprint: u64,
+    ) -> Self {
+        let encoding = Encoding::new(circuit, f64::INFINITY);
+        let best = Member { order: Vec::new(), length: Cost::MAX };
+        let state = State {
+            best,
+            round: 0,
+            wave: 0,
+            colonies: Vec::new(),
+            fruitless_rounds: 0,
+            fruitful: false,
+            settled: false,
+        };
+        let (regions, along_curve) = (Vec::new(), (u32::MAX, Vec::new()));
+        let mut schedule = Self {
+            circuit,
+            encoding,
+            pheromone,
+            fingerprint,
+            state,
+            cost: f64::INFINITY,
+            survey: None,
+            regions,
+            along_curve,
+        };
+        schedule.begin();
+        if let Some(initial) = initial {
+            let order = schedule.encoding.encode(initial);
+            schedule.offer(Member::new(&schedule.encoding.space, order));
+        }
+        schedule
+    }
+
+    /// Finds a first tour.
+    fn begin(&mut self) {
+        let space = &self.encoding.space;
+        let order = if self.is_trivial() || pace::is_huge(space) {
+            space.tie_up(space.nodes())
+        } else {
+            let survey = Survey::new(space.clone());
+            let order = survey.first_tour();
+            self.survey = (self.pace().regions == 1).then_some(survey);
+            order
+        };
+        self.state.best.length = Cost::MAX;
+        self.offer(Member::new(space, order));
+        // Users write 1e15 for "no way"; such legs must not blur the ones that matter.
+        if let Geometry::Table { floor, ceiling, .. } = self.encoding.space.geometry
+            && ceiling
+                > 1e3 * (self.cost - floor * self.circuit.stops() as f64).max(f64::MIN_POSITIVE)
+        {
+            self.encoding = Encoding::new(self.circuit, self.cost);
+            self.begin();
+        }
+    }
+
+    fn is_trivial(&self) -> bool {
+        let space = &self.encoding.space;
+        space.nodes().filter(|&node| space.is_free(node)).nth(3).is_none()
+    }
+
+    fn offer(&mut self, tour: Member) {
+        if tour.length < self.state.best.length {
+            self.cost = self.circuit.length(&self.encoding.decode(&tour.order));
+            (self.state.best, self.state.fruitful) = (tour, true);
+        }
+    }
+
+    pub fn best_tour(&self) -> Vec<u32> {
+        self.encoding.decode(&self.state.best.order)
+    }
+
+    /// How far the best tour may be above the shortest, in whole units.
+    fn slack(&self) -> Option<Cost> {
+        if self.is_trivial() {
+            return Some(0);
+        }
+        let slack = self.state.best.length - self.survey.as_ref()?.bound?;
+        Some(self.encoding.grain.map_or(slack, |grain| slack / grain * grain))
+    }
+
+    pub fn lower_bound(&self) -> Option<f64> {
+        // Each cost was rounded down to a whole unit.
+        let rounding =
+            if self.encoding.grain.is_some() { 0 } else { self.encoding.space.len() as Cost };
+        let slack =
+            self.slack().map(|slack| if self.is_optimal() { 0 } else { slack + rounding })?;
+        Some(self.cost - self.encoding.real(slack as f64)).filter(|bound| bound.is_finite())
+    }
+
+    fn is_optimal(&self) -> bool {
+        self.slack().is_some_and(|slack| slack <= 0)
+    }
+
+    fn pace(&self) -> Pace {
+        Pace::of(&self.encoding.space, self.state.round, self.pheromone)
+    }
+
+    /// The nodes of each region in this wave. A round's last wave takes an overview instead,
+    /// which can reach the long edges between regions.
+    fn region_members(&mut self, tour: &Tour, seed: u64) -> Vec<Vec<Node>> {
+        let Geometry::Points { at, metric } = &self.encoding.space.geometry else {
+            return Vec::new();
+        };
+        if self.state.wave + 1 == self.pace().waves() {
+            let mut edges: Vec<usize> = (0..tour.len()).collect();
+            edges.select_nth_unstable_by_key(OVERVIEW_EDGES, |&edge| (-tour.costs[edge], edge));
+            edges.truncate(OVERVIEW_EDGES);
+            let mut random = stream(seed, self.state.round.into(), usize::MAX);
+            edges.extend((0..OVERVIEW_EDGES).map(|_| random.random_range(0..tour.len())));
+            let ends =
+                edges.iter().flat_map(|&edge| [tour.order[edge], tour.order[tour.after(edge)]]);
+            return vec![ends.collect()];
+        }
+        if self.along_curve.0 != self.state.round {
+            self.along_curve = (self.state.round, curve::order(at, *metric, self.state.round));
+        }
+        let (nodes, count) = (&self.along_curve.1, self.pace().regions);
+        let regions = (self.state.wave * self.pace().abreast..count).take(self.pace().abreast);
+        let seam = |region: usize| region * nodes.len() / count;
+        regions.map(|region| nodes[seam(region)..seam(region + 1)].to_vec()).collect()
+    }
+
+    /// Builds the graphs that the present wave works on.
+    fn prepare_wave(&mut self, turn: &Turn) -> Result<(), Halt> {
+        if let Some(survey) = &mut self.survey {
+            survey.refine_to(self.state.round.saturating_add(1));
+            return Ok(());
+        }
+        let tour = Tour::new(&self.encoding.space, self.state.best.order.clone());
+        let members = self.region_members(&tour, turn.seed);
+        let regions = turn.crew.map(tour.len(), members, |members| {
+            turn.check()?;
+            let mut region = Region::cut(&self.encoding.space, &tour, members);
+            first_ascent(&mut region.graph);
+            Ok(region)
+        });
+        self.regions = regions.into_iter().collect::<Result<_, Halt>>()?;
+        Ok(())
+    }
+
+    fn graph(&self, colony: usize) -> &Graph<'a> {
+        let whole = || &self.survey.as_ref().expect("a wave has regions or the whole").graph;
+        self.regions.get(colony).map_or_else(whole, |region| &region.graph)
+    }
+
+    fn found_colonies(&mut self) {
+        let found = |champion| Colony::new(self.pace().colony, self.pheromone, champion);
+        let champion = |region: &Region| Member::new(&region.graph.space, region.start.clone());
+        self.state.colonies = match self.regions.is_empty() {
+            true => vec![found(self.state.best.clone())],
+            false => self.regions.iter().map(champion).map(found).collect(),
+        };
+    }
+
+    fn work(&mut self, turn: &Turn) -> Result<(), Halt> {
+        let mut random = turn.stream(usize::MAX);
+        let mut tasks = Vec::new();
+        for (index, colony) in self.state.colonies.iter_mut().enumerate() {
+            tasks.extend(colony.tasks(&mut random).into_iter().map(|task| (index, task)));
+        }
+        let work = 2 * tasks.len() * self.graph(0).space.len();
+        let reports =
+            turn.crew.map(work, tasks.into_iter().enumerate(), |(part, (index, task))| {
+                turn.check()?;
+                let report = self.state.colonies[index].perform(
+                    task,
+                    self.graph(index),
+                    &mut turn.stream(part),
+                );
+                Ok((index, (task, report)))
+            });
+        let mut reports =
+            reports.into_iter().collect::<Result<Vec<_>, Halt>>()?.into_iter().peekable();
+        for (index, colony) in self.state.colonies.iter_mut().enumerate() {
+            colony.absorb(
+                std::iter::from_fn(|| reports.next_if(|report| report.0 == index))
+                    .map(|report| report.1),
+            );
+        }
+        if self.regions.is_empty() && self.state.colonies[0].best().length < self.state.best.length
+        {
+            self.offer(self.state.colonies[0].best().clone());
+        }
+        Ok(())
+    }
+
+    fn end_wave(&mut self) {
+        let colonies = std::mem::take(&mut self.state.colonies);
+        if !self.regions.is_empty() {
+            let space = &self.encoding.space;
+            let mut tour = Tour::new(space, self.state.best.order.clone());
+            let mut rewiring = Rewiring::new(tour.len());
+            for (region, colony) in self.regions.drain(..).zip(&colonies) {
+                region.merge(&colony.best().order, space, &mut tour, &mut rewiring);
+            }
+            self.offer(Member { order: tour.order, length: self.state.best.length - tour.gained });
+        }
+        self.state.wave += 1;
+        if self.state.wave == self.pace().waves() {
+            let (size, nodes) = (self.pace().colony, self.encoding.space.len());
+            if knob!("LOG", 0.0) > 0.0 {
+                eprintln!(
+                    "round {} size {size} regions {} cost {}",
+                    self.state.round,
+                    self.pace().regions,
+                    self.cost
+                );
+            }
+            let state = &mut self.state;
+            state.fruitless_rounds = if state.fruitful { 0 } else { state.fruitless_rounds + 1 };
+            state.settled |= size >= 64 && state.fruitless_rounds >= 2
+                || state.round > 0 && size * nodes >= ENOUGH_NODES;
+            (state.round, state.wave, state.fruitful) = (state.round.saturating_add(1), 0, false);
+        }
+    }
+
+    /// The best and the mean length of the colonies' own tours, above that of the best so far.
+    fn excess(&self) -> (f64, f64) {
+        let (mut least, mut mean) = (0.0, 0.0);
+        for colony in &self.state.colonies {
+            let excess =
+                colony.tours()[1..].iter().map(|tour| (tour.length - colony.best().length) as f64);
+            least += excess.clone().reduce(f64::min).unwrap_or(0.0);
+            mean += excess.sum::<f64>() / (colony.tours().len() - 1).max(1) as f64;
+        }
+        (self.encoding.real(least), self.encoding.real(mean))
+    }
+}
+
+impl Search for Schedule<'_> {
+    fn step(&mut self, turn: &Turn) -> Result<Step, Halt> {
+        if turn.iteration > 0 && self.state.colonies.is_empty() {
+            self.prepare_wave(turn)?;
+            self.found_colonies();
+        } else if turn.iteration > 0 {
+            self.work(turn)?;
+        }
+        let (least, mean) = self.excess();
+        if !self.state.colonies.is_empty() && self.state.colonies.iter().all(Colony::is_finished) {
+            self.end_wave();
+        }
+        let outlook = match self.state.settled {
+            _ if self.is_optimal() => Outlook::Optimal,
+            true => Outlook::Settled,
+            false => Outlook::Promising,
+        };
+        Ok(Step {
+            best: self.cost,
+            iteration_best: self.cost + least,
+            mean: self.cost + mean,
+            outlook,
+        })
+    }
+
+    fn snapshot(&self) -> Snapshot {
+        Snapshot::new(self.best_tour(), self.trails())
+    }
+
+    /// The share of the colony's tours that use each edge; between colonies, the best tour.
+    fn trails(&self) -> Vec<(u32, u32, f64)> {
+        let tours = match &self.state.colonies[..] {
+            [colony] if self.regions.is_empty() => colony.tours(),
+            _ => std::slice::from_ref(&self.state.best),
+        };
+        let mut scent = Scent::new(self.encoding.space.len(), tours.len());
+        tours.iter().for_each(|tour| scent.lay(&tour.order));
+        let leg = |((a, b), users): (Edge, u32)| {
+            // A split stop is left at its odd node.
+            let (from, to) =
+                if self.encoding.space.is_split() && b & 1 == 1 { (b, a) } else { (a, b) };
+            (
+                self.encoding.stop(from),
+                self.encoding.stop(to),
+                f64::from(users) / tours.len() as f64,
+            )
+        };
+        scent.edges().map(leg).filter(|leg| leg.0 != leg.1).collect()
+    }
+
+    fn resumable(&mut self) -> Option<&mut dyn Resumable> {
+        Some(self)
+    }
+}
+
+impl Resumable for Schedule<'_> {
+    fn fingerprint(&self) -> u64 {
+        self.fingerprint
+    }
+
+    fn save(&self) -> serde_json::Result<Box<RawValue>> {
+        serde_json::value::to_raw_value(&self.state)
+    }
+
+    fn restore(&mut self, state: &RawValue, turn: &Turn) -> Result<()> {
+        self.state = serde_json::from_str(state.get())
+            .map_err(|error| invalid!("the checkpoint is damaged: {error}"))?;
+        let space = &self.encoding.space;
+        ensure!(
+            space.is_tour(&self.state.best.order) && self.state.wave < self.pace().waves(),
+            "the checkpoint is damaged"
+        );
+        self.state.best.length = space.length(&self.state.best.order);
+        self.cost = self.circuit.length(&self.best_tour());
+        if let Some(survey) = &mut self.survey {
+            survey.refine_to(self.state.round);
+        }
+        if !self.state.colonies.is_empty() {
+            let prepared = self.prepare_wave(turn).is_ok();
+            let mut colonies = std::mem::take(&mut self.state.colonies);
+            let fits =
+                |(index, colony): (usize, &mut Colony)| colony.revive(&self.graph(index).space);
+            ensure!(
+                prepared
+                    && colonies.len() == self.regions.len().max(1)
+                    && colonies.iter_mut().enumerate().all(fits),
+                "the checkpoint is damaged"
+            );
+            self.state.colonies = colonies;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,85 @@
+//! What the search learns about the whole problem, apart from any tour: penalties, candidates
+//! and a lower bound. It is refined from round to round and depends on no random choice.
+
+use lasius_colony::random::stream;
+
+use super::chain::Chains;
+use super::graph::Graph;
+use super::neighbours::Neighbours;
+use super::space::{Cost, Edge, Geometry, Node, Space};
+use super::tour::Tour;
+use super::{assignment, bound, greedy};
+
+/// Further ascents bring nothing.
+const LAST_LEVEL: u32 = 10;
+
+pub struct Survey<'a> {
+    pub graph: Graph<'a>,
+    assigned: Vec<Edge>,
+    level: u32,
+    pub bound: Option<Cost>,
+}
+
+/// The ascent that every colony has before it starts.
+pub fn first_ascent(graph: &mut Graph) {
+    graph.ascend(knob!("STEPS", 30.0) as usize, knob!("T0", 0.4) as f32, knob!("T1", 0.005) as f32);
+}
+
+impl<'a> Survey<'a> {
+    pub fn new(mut space: Space<'a>) -> Self {
+        let assigned = assignment::relax(&mut space);
+        let mut graph = Graph::new(space);
+        graph.neighbours.add(&graph.space, assigned.iter().copied());
+        let mut survey = Self { graph, assigned, level: 0, bound: None };
+        if survey.is_table() {
+            survey.verify();
+        }
+        survey.graph.ascend(0, 1.0, 1.0);
+        survey
+    }
+
+    fn is_table(&self) -> bool {
+        matches!(self.graph.space.geometry, Geometry::Table { .. })
+    }
+
+    /// A decent tour at once.
+    pub fn first_tour(&self) -> Vec<Node> {
+        let order = greedy::tour(&self.graph, &self.assigned, 0.0, &mut stream(0, 0, 0));
+        let mut tour = Tour::new(&self.graph.space, order);
+        let mut chains = Chains::new(&self.graph);
+        chains.optimise(&mut tour, knob!("FDEPTH", 2.0) as usize, None);
+        chains.bridge_all(&mut tour, knob!("FDEPTH", 2.0) as usize);
+        tour.order
+    }
+
+    /// Takes the bound, and the edges of its tree that the sparse graph lacks.
+    fn verify(&mut self) {
+        let Graph { space, neighbours, .. } = &mut self.graph;
+        if let Some((tree, bound)) = bound::one_tree(space, &neighbours.edges) {
+            self.bound = self.bound.max(Some(bound));
+            neighbours.add(space, tree);
+        }
+    }
+
+    pub fn refine_to(&mut self, level: u32) {
+        while self.level < level.min(LAST_LEVEL) {
+            self.level += 1;
+            if self.level == 1 {
+                first_ascent(&mut self.graph);
+            } else {
+                if self.is_table() {
+                    let under_penalties = Neighbours::of(&self.graph.space).edges;
+                    self.graph.neighbours.add(&self.graph.space, under_penalties);
+                }
+                let steps = knob!("STEPS2", 15.0) as usize * self.level as usize;
+                self.graph.ascend(steps, knob!("T2", 0.1) as f32, knob!("T3", 0.002) as f32);
+            }
+            if self.level > 2 || self.is_table() || self.graph.space.len() < 500 {
+                self.verify();
+            }
+            if knob!("LOG", 0.0) > 0.0 {
+                eprintln!("bound {:?}", self.bound.map(|b| b as f64 / self.graph.space.scale));
+            }
+        }
+    }
+}

@@ -1,0 +1,213 @@
+//! From a problem and settings to a checked route.
+
+use lasius_colony::textbook::{Colony, LARGEST_TRAIL_TABLE, Variant};
+use lasius_colony::{
+    Control, Crew, Error, LocalSearch, Plan, Result, Run, Settings, ensure, invalid, run,
+};
+use serde::Serialize;
+
+use super::check::check;
+use super::circuit::Circuit;
+use super::genetic::Genetic;
+use super::legs::Legs;
+use super::problem::Problem;
+use super::roads;
+use super::search::Schedule;
+use super::textbook::Salesman;
+
+/// The names of the methods; the first is the default.
+pub const METHODS: [&str; 7] = ["default", "as", "elitist", "rank", "mmas", "acs", "ga"];
+
+/// A route and how it was found. Stops are positions in the input, counted from 0.
+#[derive(Clone, Debug, Serialize)]
+pub struct Route {
+    pub cost: f64,
+    /// Each stop once, in visiting order.
+    pub order: Vec<usize>,
+    /// The stops as travelled: with the return to the start, and any junction passed again.
+    pub path: Vec<usize>,
+    /// No route is shorter than this.
+    pub lower_bound: Option<f64>,
+    /// The cost of the initial route, if one was given and it keeps the rules.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub initial_cost: Option<f64>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub notes: Vec<String>,
+    #[serde(flatten)]
+    pub run: Run,
+}
+
+/// The parameters that the chosen method uses, at their defaults for so many stops.
+pub fn defaults(stops: usize, given: &Settings) -> Result<Settings> {
+    let method = given.method.as_deref().unwrap_or(METHODS[0]).to_lowercase();
+    match Variant::from_word(&method) {
+        Some(variant) => {
+            Ok(Settings { local_search: Some(LocalSearch::None), ..variant.defaults(stops, given) })
+        }
+        None if method == "ga" => Ok(Genetic::defaults()),
+        None if method == METHODS[0] => {
+            Ok(Settings { method: Some(method), pheromone: Some(true), ..Settings::default() })
+        }
+        None => Err(invalid!("method: {method} is not one of {}", METHODS.join(", "))),
+    }
+}
+
+/// Finds a short route.
+///
+/// ```
+/// use lasius_colony::Settings;
+/// use lasius_routing::tours::{Problem, solve};
+///
+/// let square = Problem::from_points(&[[0.0, 0.0], [1.0, 1.0], [0.0, 1.0], [1.0, 0.0]])?;
+/// assert_eq!(solve(&square, &Settings::default())?.cost, 4.0);
+/// # Ok::<(), lasius_colony::Error>(())
+/// ```
+pub fn solve(problem: &Problem, settings: &Settings) -> Result<Route> {
+    solve_with(problem, settings, Control::default())
+}
+
+/// [`solve`] with progress, cancellation and checkpoints.
+pub fn solve_with(problem: &Problem, settings: &Settings, mut control: Control) -> Result<Route> {
+    control.started.get_or_insert_with(std::time::Instant::now);
+    let settings =
+        control.resume.as_ref().map_or_else(|| settings.clone(), |saved| saved.resuming(settings));
+    let plan = settings.complete(&defaults(problem.stops(), &settings)?)?;
+    let shortcuts =
+        problem.revisit.then(|| roads::shortcuts(problem, &Crew::new(plan.threads))).transpose()?;
+    let circuit = problem.circuit(shortcuts.as_ref().unwrap_or(&problem.legs))?;
+    refuse_dead_ends(problem, &circuit)?;
+
+    let mut notes = problem.notes.clone();
+    let initial = problem.initial.as_ref().and_then(|order| {
+        let mut tour: Vec<u32> =
+            order.iter().chain(&circuit.hub).map(|&stop| stop as u32).collect();
+        if let Some(start) = problem.start.filter(|_| circuit.hub.is_none()) {
+            tour.rotate_left(order.iter().position(|&stop| stop == start).unwrap_or(0));
+        }
+        let order: Vec<usize> = tour[..order.len()].iter().map(|&stop| stop as usize).collect();
+        let cost = travel(problem, &circuit, &order).map(|travelled| (tour, travelled.1));
+        cost.inspect_err(|fault| notes.push(format!("the initial route was set aside: {fault}")))
+            .ok()
+    });
+    let (tour, lower_bound, mut run) =
+        search(problem, &circuit, &plan, initial.as_ref().map(|initial| &initial.0[..]), control)?;
+
+    let order = orient(problem, &circuit, &tour);
+    let (path, cost) = travel(problem, &circuit, &order).map_err(|_| {
+        let advice =
+            if problem.revisit { "" } else { "; if stops may be passed again, give --revisit" };
+        Error::NoSolution(format!(
+            "no route was found that visits every stop by allowed legs{advice}"
+        ))
+    })?;
+    let is_real = |from: u32, to: u32| circuit.hub != Some(from.max(to) as usize);
+    run.trails.retain(|trail| is_real(trail.0, trail.1));
+    for snapshot in &mut run.snapshots {
+        snapshot.solution = orient(problem, &circuit, &snapshot.solution)
+            .into_iter()
+            .map(|stop| stop as u32)
+            .collect();
+        snapshot.trails.retain(|trail| is_real(trail.0, trail.1));
+    }
+    let optimal = run.stop_reason == lasius_colony::StopReason::Optimal;
+    let lower_bound = if optimal { Some(cost) } else { lower_bound.map(|bound| bound.min(cost)) };
+    Ok(Route {
+        cost,
+        order,
+        path,
+        lower_bound,
+        initial_cost: initial.map(|initial| initial.1),
+        notes,
+        run,
+    })
+}
+
+fn search(
+    problem: &Problem,
+    circuit: &Circuit,
+    plan: &Plan,
+    initial: Option<&[u32]>,
+    control: Control,
+) -> Result<(Vec<u32>, Option<f64>, Run)> {
+    match plan.method.as_deref() {
+        Some("default") => {
+            let saves = control.checkpoints.is_some() || control.resume.is_some();
+            let fingerprint = if saves { problem.fingerprint(circuit) } else { 0 };
+            let mut schedule =
+                Schedule::new(circuit, initial, plan.pheromone != Some(false), fingerprint);
+            let run = run(&mut schedule, plan, control)?;
+            Ok((schedule.best_tour(), schedule.lower_bound(), run))
+        }
+        Some("ga") => {
+            let mut genetic = Genetic::new(circuit, plan, initial)?;
+            let run = run(&mut genetic, plan, control)?;
+            Ok((genetic.best_tour(), None, run))
+        }
+        _ => {
+            let (stops, most) = (circuit.stops(), LARGEST_TRAIL_TABLE.isqrt());
+            ensure!(
+                stops <= most,
+                "{stops} stops are over the limit of {most} for the textbook methods; leave out --method"
+            );
+            let salesman = Salesman::new(circuit, plan.local_search.unwrap_or(LocalSearch::None));
+            let mut colony = Colony::new(&salesman, plan)?;
+            initial.map_or(Ok(()), |tour| colony.start_from(tour.to_vec()))?;
+            let run = run(&mut colony, plan, control)?;
+            Ok((colony.best().moves.clone(), None, run))
+        }
+    }
+}
+
+/// Says at once when a stop has too few allowed legs for any route.
+fn refuse_dead_ends(problem: &Problem, circuit: &Circuit) -> Result<()> {
+    if matches!(circuit.legs, Legs::Points { .. }) || problem.stops() == 1 {
+        return Ok(());
+    }
+    let mut degrees = vec![[0; 2]; problem.stops()];
+    circuit.legs.each(|from, to, _| {
+        degrees[from][0] += 1;
+        degrees[to][1] += 1;
+    });
+    let needed = if problem.symmetric && problem.stops() > 2 { 2 } else { 1 };
+    let stuck = |&[out, into]: &[usize; 2]| {
+        if circuit.hub.is_some() { out + into == 0 } else { out.min(into) < needed }
+    };
+    degrees.iter().position(stuck).map_or(Ok(()), |stop| {
+        let name = problem.name(stop);
+        Err(Error::NoSolution(format!("no route was found: {name} has too few legs to be entered and left; if stops may be passed again, give --revisit")))
+    })
+}
+
+/// A tour as the route asked for: from its start, without the hub.
+fn orient(problem: &Problem, circuit: &Circuit, tour: &[u32]) -> Vec<usize> {
+    let mut order: Vec<usize> = tour.iter().map(|&stop| stop as usize).collect();
+    let first = circuit.hub.or(problem.start).unwrap_or(0);
+    order.rotate_left(tour.iter().position(|&stop| stop as usize == first).unwrap_or(0));
+    if let [_, second, .., last] = order[..] {
+        // Where the direction is free, it is chosen so that equal tours print alike.
+        let backwards = match (circuit.hub.and(problem.start), circuit.hub.and(problem.end)) {
+            (Some(start), _) => second != start,
+            (None, Some(end)) => last != end,
+            (None, None) => second > last,
+        };
+        if backwards && problem.symmetric {
+            order[1..].reverse();
+        }
+    }
+    order.split_off(usize::from(circuit.hub.is_some()))
+}
+
+fn travel(
+    problem: &Problem,
+    circuit: &Circuit,
+    order: &[usize],
+) -> Result<(Vec<usize>, f64), String> {
+    let mut path = order.to_vec();
+    path.extend(problem.is_round_trip().then_some(order[0]));
+    let connected = || path.windows(2).all(|leg| circuit.cost(leg[0], leg[1]).is_finite());
+    if problem.revisit && problem.stops() > 1 && connected() {
+        path = roads::walk(&problem.legs, &path);
+    }
+    let cost = check(problem, &path)?;
+    Ok((path, cost))
+}

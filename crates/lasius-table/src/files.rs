@@ -1,0 +1,91 @@
+//! Whole files in and out.
+
+use std::io::{BufWriter, Read, Write};
+use std::path::Path;
+
+use atomic_write_file::AtomicWriteFile;
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::{Encoding, UTF_8};
+use lasius_colony::{Error, Result, ensure, invalid};
+
+const LARGEST_FILE: u64 = 1 << 30;
+/// The detector is slow, and this much text after the first non-ASCII byte settles it.
+const DETECTION_SAMPLE: usize = 1 << 16;
+
+pub fn extension(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
+pub fn read_bytes(path: &Path) -> Result<Vec<u8>> {
+    let unreadable = |error| invalid!("cannot read {}: {error}", path.display());
+    let file = std::fs::File::open(path).map_err(unreadable)?;
+    let size = file.metadata().map_err(unreadable)?.len();
+    let mut bytes = Vec::new();
+    if size <= LARGEST_FILE {
+        bytes.reserve(size as usize);
+        file.take(LARGEST_FILE + 1).read_to_end(&mut bytes).map_err(unreadable)?;
+    }
+    let size = size.max(bytes.len() as u64);
+    ensure!(size <= LARGEST_FILE, "{} is larger than the limit of 1 GiB", path.display());
+    Ok(bytes)
+}
+
+/// A file's text, and a note of its encoding unless that is UTF-8.
+pub fn read_text(path: &Path, encoding: Option<&str>) -> Result<(String, Option<String>)> {
+    let bytes = read_bytes(path)?;
+    let encoding = match encoding {
+        Some(label) => Encoding::for_label(label.as_bytes())
+            .ok_or_else(|| invalid!("encoding: {label} is unknown; try utf-8, gbk or big5"))?,
+        None => {
+            let end = bytes.len().min(Encoding::ascii_valid_up_to(&bytes) + DETECTION_SAMPLE);
+            let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+            detector.feed(&bytes[..end], end == bytes.len());
+            detector.guess(None, Utf8Detection::Allow)
+        }
+    };
+    let (text, encoding, damaged) = encoding.decode(&bytes);
+    let (file, name) = (path.display(), encoding.name());
+    ensure!(
+        !damaged && !text.contains('\0'),
+        "{file} is not {name} text; if it is text, give its --encoding"
+    );
+    let note = format!("read as {name} text; if names look wrong, give --encoding");
+    Ok((text.into_owned(), (encoding != UTF_8).then_some(note)))
+}
+
+/// Fails before a long run if its result could not be written, or would replace an input.
+pub fn check_destination(path: &Path, inputs: &[&Path]) -> Result<()> {
+    let name = path.display();
+    let is_input =
+        |input: &&Path| path.is_file() && same_file::is_same_file(path, input).unwrap_or(false);
+    ensure!(!inputs.iter().any(is_input), "{name} is an input; choose another name for the output");
+    ensure!(!path.exists() || path.is_file(), "cannot write {name}: it is not a plain file");
+    let trial = AtomicWriteFile::open(path).and_then(AtomicWriteFile::discard);
+    trial.map_err(|error| invalid!("cannot write {name}: {error}"))
+}
+
+/// Replaces a file whole or not at all.
+pub fn write_file(
+    path: &Path,
+    fill: impl FnOnce(&mut dyn Write) -> std::io::Result<()>,
+) -> Result<()> {
+    let write = || {
+        let mut file = BufWriter::new(AtomicWriteFile::open(path)?);
+        fill(&mut file)?;
+        file.into_inner()?.commit()
+    };
+    write().map_err(|error| Error::System(format!("cannot write {}: {error}", path.display())))
+}
+
+/// Users' text with the characters that steer a terminal, or that XML forbids, made visible.
+pub fn printable(text: &str) -> String {
+    let steers = |letter: char| {
+        letter.is_control()
+            || matches!(letter, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
+    };
+    let mut shown = String::with_capacity(text.len());
+    for letter in text.chars() {
+        if steers(letter) { shown.extend(letter.escape_default()) } else { shown.push(letter) }
+    }
+    shown
+}

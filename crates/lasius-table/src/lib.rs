@@ -1,0 +1,99 @@
+//! Tables as people save them: CSV and its kin, workbooks and MATLAB files, in and out.
+
+mod delimited;
+mod files;
+mod header;
+mod matlab;
+mod number;
+mod table;
+mod workbook;
+mod write;
+
+use std::path::Path;
+
+use lasius_colony::Kind::{OneOf, Text};
+use lasius_colony::{Result, ensure, invalid, parameters};
+
+pub use files::{check_destination, extension, printable, read_bytes, read_text, write_file};
+pub use header::{Role, name_key};
+pub use number::{Decimal, Spelling, is_number};
+pub use table::Table;
+pub use write::{Cell, Sheet, TABLE_FORMATS};
+
+parameters! {
+    /// What cannot always be told from a file itself.
+    pub struct ReadOptions {
+        /// The workbook's sheet or the MATLAB variable to read
+        sheet: String = "NAME" Text;
+        /// The text's encoding, such as gbk, if it is detected wrongly
+        encoding: String = "NAME" Text;
+        /// The decimal mark, if numbers such as 1,234 leave it open
+        decimal: Decimal = "MARK" OneOf(Decimal::WORDS);
+    }
+}
+
+/// What a file holds.
+pub enum Content {
+    Table(Table),
+    /// Text in a format of its own.
+    Text(String),
+}
+
+/// Reads the table in a file, in the format of its extension. Any other extension means text,
+/// which is handed back whole if `has_own_format` says so.
+pub fn read(
+    path: &Path,
+    options: &ReadOptions,
+    has_own_format: impl Fn(&str) -> bool,
+) -> Result<Content> {
+    let file = path.display().to_string();
+    let mut table = match extension(path).as_str() {
+        "xlsx" | "xlsm" | "xlsb" | "xls" | "ods" => {
+            let sheets = workbook::sheets(&read_bytes(path)?, &file, options.sheet.as_deref());
+            choose(
+                sheets.map_err(|error| invalid!("{file} is not a readable workbook: {error}"))?,
+                &file,
+                options,
+            )?
+        }
+        "mat" => choose(matlab::variables(&read_bytes(path)?, &file)?, &file, options)?,
+        _ => {
+            let (text, note) = read_text(path, options.encoding.as_deref())?;
+            if has_own_format(&text) {
+                return Ok(Content::Text(text));
+            }
+            let mut table = delimited::parse(&text, &file)?;
+            table.notes.extend(note);
+            table
+        }
+    };
+    ensure!(table.rows() > 0, "{file} is empty");
+    table.decimal = options.decimal;
+    Ok(Content::Table(table))
+}
+
+/// The part asked for, or else the first that holds rows of numbers, with a note of the others.
+fn choose(mut parts: Vec<(String, Table)>, file: &str, options: &ReadOptions) -> Result<Table> {
+    let names = |parts: &[(String, Table)]| {
+        parts.iter().map(|part| format!("\"{}\"", part.0)).collect::<Vec<_>>().join(", ")
+    };
+    if let Some(wanted) = &options.sheet {
+        let found = parts.iter().position(|part| name_key(&part.0) == name_key(wanted));
+        let found =
+            found.ok_or_else(|| invalid!("{file} has no \"{wanted}\", only {}", names(&parts)))?;
+        return Ok(parts.swap_remove(found).1);
+    }
+    let numeric_rows = |table: &Table| {
+        (0..table.rows().min(50)).filter(|&row| table.row(row).any(is_number)).count()
+    };
+    let likeness =
+        |table: &Table| (table.width().min(2) * numeric_rows(table).min(2), table.rows() > 0);
+    let most = parts.iter().map(|part| likeness(&part.1)).max();
+    parts.retain(|part| Some(likeness(&part.1)) == most);
+    ensure!(!parts.is_empty(), "{file} holds no table; was it cut short?");
+    let (name, mut table) = parts.remove(0);
+    if !parts.is_empty() {
+        table.notes.push(format!("read \"{name}\"; --sheet chooses {} instead", names(&parts)));
+    }
+    Ok(table)
+}

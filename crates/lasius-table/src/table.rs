@@ -1,0 +1,125 @@
+//! A grid of text cells that remembers where each came from.
+
+use std::ops::Range;
+
+use lasius_colony::{Error, invalid};
+
+use crate::Decimal;
+
+/// Cells are trimmed, and rows without any are left out.
+#[derive(Clone, Debug, Default)]
+pub struct Table {
+    /// The file, and the sheet if there are several.
+    pub origin: String,
+    /// What a user should know about how the file was read.
+    pub notes: Vec<String>,
+    pub(crate) separator: Option<u8>,
+    pub(crate) decimal: Option<Decimal>,
+    pub(crate) header: Vec<String>,
+    text: String,
+    /// Where each cell starts in `text`, and where the last ends.
+    bounds: Vec<u32>,
+    rows: Vec<Row>,
+    /// Empty columns at the left, which are skipped.
+    margin: usize,
+    width: usize,
+}
+
+#[derive(Clone, Debug)]
+struct Row {
+    line: u32,
+    cells: Range<u32>,
+}
+
+impl Table {
+    pub fn new(origin: impl Into<String>) -> Self {
+        Self { origin: origin.into(), bounds: vec![0], margin: usize::MAX, ..Self::default() }
+    }
+
+    /// Adds the row on a file's `line`, counted from 1.
+    pub fn push_row<S: AsRef<str>>(&mut self, line: usize, cells: impl IntoIterator<Item = S>) {
+        let invisible = |letter: char| {
+            letter.is_whitespace() || matches!(letter, '\u{200b}' | '\u{feff}' | '\u{1a}')
+        };
+        let first = self.bounds.len() - 1;
+        let mut filled = 0;
+        for (column, cell) in cells.into_iter().enumerate() {
+            let cell = cell.as_ref().trim_matches(invisible);
+            self.text.push_str(cell);
+            self.bounds.push(self.text.len() as u32);
+            if !cell.is_empty() {
+                (self.margin, filled) = (self.margin.min(column), column + 1);
+            }
+        }
+        self.bounds.truncate(first + filled + 1);
+        if filled > 0 {
+            self.width = self.width.max(filled);
+            self.rows.push(Row { line: line as u32, cells: first as u32..(first + filled) as u32 });
+        }
+    }
+
+    /// Cells and bytes held so far.
+    pub(crate) fn size(&self) -> usize {
+        self.text.len() + self.bounds.len()
+    }
+
+    pub fn rows(&self) -> usize {
+        self.rows.len()
+    }
+
+    pub fn width(&self) -> usize {
+        self.width.saturating_sub(self.margin)
+    }
+
+    /// The columns up to a row's last filled cell.
+    pub fn row_width(&self, row: usize) -> usize {
+        self.rows[row].cells.len() - self.margin
+    }
+
+    pub fn line(&self, row: usize) -> usize {
+        self.rows[row].line as usize
+    }
+
+    #[inline]
+    pub fn cell(&self, row: usize, column: usize) -> &str {
+        let cells = &self.rows[row].cells;
+        let index = cells.start as usize + self.margin + column;
+        if index >= cells.end as usize {
+            return "";
+        }
+        &self.text[self.bounds[index] as usize..self.bounds[index + 1] as usize]
+    }
+
+    pub fn row(&self, row: usize) -> impl Iterator<Item = &str> + Clone {
+        (0..self.row_width(row)).map(move |column| self.cell(row, column))
+    }
+
+    pub fn column(&self, column: usize) -> impl Iterator<Item = &str> + Clone {
+        (0..self.rows()).map(move |row| self.cell(row, column))
+    }
+
+    pub fn filled(&self, row: usize) -> usize {
+        self.row(row).filter(|cell| !cell.is_empty()).count()
+    }
+
+    /// The column names, once a header has been taken; otherwise none.
+    pub fn header(&self) -> &[String] {
+        &self.header
+    }
+
+    pub(crate) fn retain_rows(&mut self, keep: impl Fn(&Self, usize) -> bool) {
+        let kept = (0..self.rows()).filter(|&row| keep(self, row));
+        self.rows = kept.map(|row| self.rows[row].clone()).collect();
+        let widest = self.rows.iter().map(|row| row.cells.len()).max().unwrap_or(0);
+        self.width = widest.max(self.header.len().saturating_add(self.margin));
+    }
+
+    /// An error that names file, row and column.
+    pub fn fault(&self, row: usize, column: usize, problem: impl std::fmt::Display) -> Error {
+        let column = match self.header.get(column).filter(|name| !name.is_empty()) {
+            Some(name) => format!("\"{name}\""),
+            None => (self.margin + column + 1).to_string(),
+        };
+        invalid!("{}, row {}, column {column}: {problem}", self.origin, self.line(row))
+    }
+}

@@ -1,0 +1,149 @@
+//! Tables out: CSV, TSV, xlsx, Markdown and LaTeX. Text stays text in all of them.
+
+use std::borrow::Cow;
+use std::io::{self, Write};
+use std::path::Path;
+
+use lasius_colony::{Result, invalid};
+use rust_xlsxwriter::{Format, Workbook, XlsxError};
+
+use crate::{extension, is_number, printable, write_file};
+
+pub const TABLE_FORMATS: [&str; 6] = ["csv", "tsv", "txt", "xlsx", "md", "tex"];
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Cell<'a> {
+    Text(Cow<'a, str>),
+    Number(f64),
+}
+
+impl<'a> Cell<'a> {
+    /// A cell as the user wrote it: a number only if that loses nothing, so 007 stays text.
+    pub fn verbatim(text: &'a str) -> Self {
+        let digits = text.trim_start_matches('-');
+        let padded = digits.starts_with('0') && digits.len() > 1 && !digits.starts_with("0.");
+        let plain = digits.bytes().all(|byte| byte.is_ascii_digit() || byte == b'.');
+        let long_id = digits.len() > 15 && !digits.contains('.');
+        match text.parse() {
+            Ok(number) if plain && !padded && !long_id => Self::Number(number),
+            _ => Self::Text(text.into()),
+        }
+    }
+
+    pub fn text(&self) -> Cow<'_, str> {
+        match self {
+            Self::Text(text) => Cow::Borrowed(text),
+            Self::Number(number) => number.to_string().into(),
+        }
+    }
+}
+
+/// A table to be written. Rows are made one at a time, so a long one costs no memory.
+pub struct Sheet<'a> {
+    pub header: Vec<String>,
+    pub rows: usize,
+    pub row: Box<dyn Fn(usize) -> Vec<Cell<'a>> + 'a>,
+}
+
+impl<'a> Sheet<'a> {
+    /// The header, then the rows.
+    pub fn lines(&self) -> impl Iterator<Item = Vec<Cell<'a>>> {
+        let header = self.header.iter().map(|name| Cell::Text(name.clone().into())).collect();
+        std::iter::once(header).chain((0..self.rows).map(&self.row))
+    }
+
+    pub fn write(&self, path: &Path) -> Result<()> {
+        match extension(path).as_str() {
+            "xlsx" => {
+                let bytes = self.workbook().map_err(|error| {
+                    invalid!("cannot write {}: {error}; use .csv", path.display())
+                })?;
+                write_file(path, |out| out.write_all(&bytes))
+            }
+            "md" => write_file(path, |out| self.markdown(out)),
+            "tex" => write_file(path, |out| self.latex(out)),
+            "csv" => write_file(path, |out| self.delimited(b',', out)),
+            _ => write_file(path, |out| self.delimited(b'\t', out)),
+        }
+    }
+
+    fn delimited(&self, separator: u8, out: &mut dyn Write) -> io::Result<()> {
+        let mut writer = csv::WriterBuilder::new().delimiter(separator).from_writer(Vec::new());
+        for line in self.lines() {
+            writer.write_record(line.iter().map(|cell| match cell {
+                // A spreadsheet would run this as a formula.
+                Cell::Text(text)
+                    if text.starts_with(['=', '+', '-', '@', '\t', '\r'])
+                        && text.len() > 1
+                        && !is_number(text) =>
+                {
+                    format!("'{text}")
+                }
+                cell => cell.text().into_owned(),
+            }))?;
+        }
+        let bytes = writer.into_inner().map_err(|error| error.into_error())?;
+        // Without this mark Excel takes UTF-8 for the local encoding.
+        out.write_all(if bytes.is_ascii() { b"" } else { "\u{feff}".as_bytes() })?;
+        out.write_all(&bytes)
+    }
+
+    fn workbook(&self) -> Result<Vec<u8>, XlsxError> {
+        let mut workbook = Workbook::new();
+        let sheet = workbook.add_worksheet();
+        sheet.set_row_format(0, &Format::new().set_bold())?.set_freeze_panes(1, 0)?;
+        for (row, line) in (0..).zip(self.lines()) {
+            for (column, cell) in (0..=u16::MAX).zip(line) {
+                match cell {
+                    Cell::Number(number) => sheet.write_number(row, column, number)?,
+                    Cell::Text(text) => sheet.write_string(row, column, text)?,
+                };
+            }
+        }
+        sheet.autofit();
+        workbook.save_to_buffer()
+    }
+
+    fn escaped(
+        &self,
+        escape: impl Fn(char) -> Option<String>,
+    ) -> impl Iterator<Item = Vec<String>> {
+        self.lines().map(move |line| {
+            let letters = |cell: &Cell| match cell {
+                Cell::Number(number) => number.to_string(),
+                Cell::Text(text) => printable(text)
+                    .chars()
+                    .map(|letter| escape(letter).unwrap_or(letter.into()))
+                    .collect(),
+            };
+            line.iter().map(letters).collect()
+        })
+    }
+
+    fn markdown(&self, out: &mut dyn Write) -> io::Result<()> {
+        let escape = |letter| "\\|*_`<>[]&".contains(letter).then(|| format!("\\{letter}"));
+        for (index, line) in self.escaped(escape).enumerate() {
+            writeln!(out, "| {} |", line.join(" | "))?;
+            if index == 0 {
+                writeln!(out, "|{}", "---|".repeat(line.len()))?;
+            }
+        }
+        Ok(())
+    }
+
+    fn latex(&self, out: &mut dyn Write) -> io::Result<()> {
+        let escape = |letter| match letter {
+            '&' | '%' | '$' | '#' | '_' | '{' | '}' => Some(format!("\\{letter}")),
+            '\\' => Some("\\textbackslash{}".into()),
+            '~' | '^' => Some(format!("\\{letter}{{}}")),
+            '<' | '>' | '|' => Some(format!("${letter}$")),
+            '[' | '*' => Some(format!("{{{letter}}}")),
+            _ => None,
+        };
+        writeln!(out, "\\begin{{tabular}}{{{}}}\n\\hline", "l".repeat(self.header.len()))?;
+        for (index, line) in self.escaped(escape).enumerate() {
+            writeln!(out, "{} \\\\{}", line.join(" & "), if index == 0 { " \\hline" } else { "" })?;
+        }
+        writeln!(out, "\\hline\n\\end{{tabular}}")
+    }
+}

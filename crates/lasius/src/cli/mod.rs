@@ -1,0 +1,53 @@
+//! The `lasius` command.
+
+mod flags;
+mod outputs;
+mod solve;
+mod terminal;
+
+use std::ffi::OsString;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Instant;
+
+use lasius_colony::Error;
+
+use crate::commands::{COMMANDS, Command};
+
+static INTERRUPTED: AtomicBool = AtomicBool::new(false);
+
+/// The grammar of the whole command line.
+pub fn grammar() -> clap::Command {
+    clap::Command::new("lasius")
+        .about("Ant colony algorithms")
+        .version(env!("CARGO_PKG_VERSION"))
+        .arg_required_else_help(true)
+        .subcommand_required(true)
+        .subcommands(COMMANDS.map(solve::grammar))
+}
+
+/// Runs the command line and returns its exit status. It takes over Ctrl-C.
+pub fn main(arguments: impl IntoIterator<Item = OsString>) -> u8 {
+    let started = Instant::now();
+    let matches = match grammar().try_get_matches_from(arguments) {
+        Ok(matches) => matches,
+        Err(usage) => {
+            let _ = usage.print();
+            return usage.exit_code() as u8;
+        }
+    };
+    // The first Ctrl-C keeps the best so far, and the second leaves at once.
+    let _ = ctrlc::set_handler(|| {
+        if INTERRUPTED.swap(true, Ordering::Relaxed) {
+            std::process::exit(130);
+        }
+    });
+    let (name, matches) = matches.subcommand().expect("a command is required");
+    let result = Command::named(name).and_then(|command| solve::run(command, matches, started));
+    result.as_ref().err().into_iter().for_each(|error| terminal::warn("error", &error.to_string()));
+    match result {
+        _ if INTERRUPTED.load(Ordering::Relaxed) => 130,
+        Ok(()) => 0,
+        Err(Error::Invalid(_)) => 2,
+        Err(_) => 1,
+    }
+}

@@ -1,0 +1,118 @@
+//! Where results go: files first, then standard output.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use clap::{Arg, ArgAction, ArgMatches};
+use lasius_colony::{Error, Result, ensure};
+use lasius_report::FIGURE_FORMATS;
+use lasius_table::{TABLE_FORMATS, check_destination, extension, printable, write_file};
+
+use super::{flags, terminal};
+use crate::commands::{Outcome, check_format};
+
+pub fn flags(output_help: &'static str) -> [Arg; 4] {
+    [
+        flags::path("output", output_help).short('o').action(ArgAction::Append),
+        flags::path("plot", "Draw a figure: .svg, .png, or an animated .gif")
+            .action(ArgAction::Append),
+        flags::path("report", "Write one HTML page that works offline"),
+        flags::switch("json", "Print one JSON object instead of the summary"),
+    ]
+    .map(|flag| flag.help_heading("Output"))
+}
+
+pub struct Outputs {
+    results: Vec<PathBuf>,
+    plots: Vec<PathBuf>,
+    report: Option<PathBuf>,
+    json: bool,
+}
+
+impl Outputs {
+    /// Checks before the run that everything can be written. `others` are further outputs.
+    pub fn new(matches: &ArgMatches, own_formats: &[&str], others: &[&Path]) -> Result<Self> {
+        let paths = |name| {
+            matches.get_many::<PathBuf>(name).into_iter().flatten().cloned().collect::<Vec<_>>()
+        };
+        let outputs = Self {
+            results: paths("output"),
+            plots: paths("plot"),
+            report: paths("report").pop(),
+            json: matches.get_flag("json"),
+        };
+        outputs
+            .results
+            .iter()
+            .try_for_each(|path| check_format(path, &[&TABLE_FORMATS, &["json"], own_formats]))?;
+        outputs.plots.iter().try_for_each(|path| check_format(path, &[&FIGURE_FORMATS]))?;
+        outputs.report.iter().try_for_each(|path| check_format(path, &[&["html", "htm"]]))?;
+        let inputs = flags::inputs(matches);
+        let inputs: Vec<&Path> = inputs.iter().map(PathBuf::as_path).collect();
+        let all = outputs
+            .results
+            .iter()
+            .chain(&outputs.plots)
+            .chain(&outputs.report)
+            .map(PathBuf::as_path);
+        let mut seen = Vec::new();
+        for path in all.chain(others.iter().copied()) {
+            check_destination(path, &inputs)?;
+            let whole = std::path::absolute(path).ok();
+            ensure!(!seen.contains(&whole), "{} is named for two outputs", path.display());
+            seen.push(whole);
+        }
+        Ok(outputs)
+    }
+
+    pub fn animate(&self) -> bool {
+        self.report.is_some() || self.plots.iter().any(|plot| extension(plot) == "gif")
+    }
+
+    /// Writes all that it can, so that one failure loses nothing else. `replay` is a command line.
+    pub fn deliver(
+        &self,
+        outcome: &dyn Outcome,
+        replay: &[String],
+        summary: impl Fn() -> String,
+    ) -> Result<()> {
+        let mut written: Vec<Result<()>> =
+            self.results.iter().map(|path| outcome.write(path)).collect();
+        if !self.plots.is_empty() || self.report.is_some() {
+            let exhibit = outcome.exhibit();
+            let warn = |warning: Option<String>| {
+                warning.into_iter().for_each(|warning| terminal::warn("warning", &warning))
+            };
+            written.extend(self.plots.iter().map(|path| exhibit.write_figure(path).map(warn)));
+            let replay =
+                shlex::try_join(["lasius"].into_iter().chain(replay.iter().map(String::as_str)))
+                    .ok();
+            written.extend(self.report.iter().map(|path| {
+                write_file(path, |out| out.write_all(exhibit.html(replay.as_deref()).as_bytes()))
+            }));
+        }
+        let mut out = std::io::BufWriter::new(std::io::stdout().lock());
+        let printed = if self.json {
+            outcome
+                .facts()
+                .iter()
+                .filter(|fact| fact.0 == "Note")
+                .for_each(|note| terminal::warn("warning", &note.1));
+            outcome.write_json(&mut out)
+        } else {
+            let facts = outcome.facts();
+            let width = facts.iter().map(|fact| fact.0.len()).max().unwrap_or(0);
+            let lines: String = facts
+                .iter()
+                .map(|(label, value)| format!("{label:width$}  {}\n", printable(value)))
+                .collect();
+            out.write_all((summary() + &lines).as_bytes())
+        };
+        match printed.and_then(|()| out.flush()) {
+            Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => {
+                Err(Error::System(format!("cannot print: {error}")))
+            }
+            _ => written.into_iter().collect(),
+        }
+    }
+}

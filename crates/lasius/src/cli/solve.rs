@@ -1,0 +1,127 @@
+//! One run of a solving command.
+
+use std::io::Write;
+use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use clap::{Arg, ArgMatches, value_parser};
+use lasius_colony::{Checkpoint, Control, Progress, Result, Run, Settings, Values};
+use lasius_table::{TABLE_FORMATS, read_bytes, write_file};
+
+use super::outputs::{self, Outputs};
+use super::terminal::Bar;
+use super::{INTERRUPTED, flags};
+use crate::commands::{Command, check_format, short_number, write_json};
+
+const ANIMATION_FRAMES: usize = 48;
+
+pub fn grammar(command: &Command) -> clap::Command {
+    let file = command.file.map(|help| {
+        Arg::new("file")
+            .value_name("FILE")
+            .required(true)
+            .value_parser(value_parser!(PathBuf))
+            .help(help)
+    });
+    let interval = |text: &str| {
+        text.parse()
+            .ok()
+            .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok())
+            .ok_or("not a number of seconds")
+    };
+    let extras = [
+        flags::path("trails", "Write the final trails as a table"),
+        flags::path(
+            "checkpoint",
+            "Save the run here as it goes, and resume from here if the file exists",
+        ),
+        Arg::new("checkpoint-every")
+            .long("checkpoint-every")
+            .value_name("SECONDS")
+            .default_value("10")
+            .value_parser(interval)
+            .help("Time between checkpoints"),
+        flags::switch("trace", "Print a line of JSON on standard error at each new best"),
+    ];
+    clap::Command::new(command.name)
+        .about(command.about)
+        .after_help(format!("Example:\n  {}", command.example))
+        .args(file)
+        .args(flags::of_command(command))
+        .args(outputs::flags(
+            "Write the result, in the format of the extension: .csv, .xlsx, .json and more",
+        ))
+        .args(extras.map(|flag| flag.help_heading("Output").hide_short_help(true)))
+}
+
+/// The command line that repeats a run.
+fn replay(command: &Command, file: &Path, options: &Values, run: &Run) -> Vec<String> {
+    let mut values = options.clone();
+    values.extend([
+        ("method".into(), run.method.clone().into()),
+        ("seed".into(), run.seed.into()),
+        ("iterations".into(), run.iterations.into()),
+    ]);
+    values.extend(run.parameters.clone());
+    let file = command.file.map(|_| file.display().to_string());
+    [command.name.to_string()].into_iter().chain(file).chain(flags::words(&values)).collect()
+}
+
+pub fn run(command: &Command, matches: &ArgMatches, started: Instant) -> Result<()> {
+    let path = |name| matches.try_get_one::<PathBuf>(name).ok().flatten().map(PathBuf::as_path);
+    let (file, trails, checkpoint) =
+        (path("file").unwrap_or(Path::new("")), path("trails"), path("checkpoint"));
+    let (mut settings, options) =
+        (flags::settings(matches)?, flags::values(matches, command.options()));
+    let task = (command.load)(file, &options)?;
+    trails.map_or(Ok(()), |path| check_format(path, &[&TABLE_FORMATS]))?;
+    let outputs = Outputs::new(
+        matches,
+        task.own_formats(),
+        &[trails, checkpoint].into_iter().flatten().collect::<Vec<_>>(),
+    )?;
+    settings.snapshots = settings.snapshots.or(outputs.animate().then_some(ANIMATION_FRAMES));
+    settings.keep_trails = settings.keep_trails.or(trails.map(|_| true));
+
+    let read = |path: &Path| {
+        Checkpoint::from_json(&read_bytes(path)?).map_err(|error| error.at(path.display()))
+    };
+    let resume = checkpoint.filter(|path| path.exists()).map(read).transpose()?;
+    let mut save = |saved: &Checkpoint| {
+        checkpoint.map_or(Ok(()), |path| write_file(path, |out| write_json(saved, out)))
+    };
+    let interval =
+        matches.get_one::<Duration>("checkpoint-every").copied().filter(|_| checkpoint.is_some());
+
+    let Settings { time, iterations, .. } = *settings.complete(&task.defaults(&settings)?)?;
+    let bar = Bar::new(time.is_some() || iterations.is_some());
+    let (trace, mut best) = (matches.get_flag("trace"), f64::INFINITY);
+    let mut observe = |progress: &Progress| {
+        let by_time = time.map_or(0.0, |time| progress.seconds / time);
+        let by_iterations =
+            iterations.map_or(0.0, |limit| progress.iteration as f64 / limit as f64);
+        bar.show(by_time.max(by_iterations), || format!("best {}", short_number(progress.best)));
+        if trace && progress.best < std::mem::replace(&mut best, progress.best) {
+            let line = format!(
+                "{{\"best\":{best},\"seconds\":{},\"iteration\":{}}}\n",
+                progress.seconds, progress.iteration
+            );
+            let _ = std::io::stderr().write_all(line.as_bytes());
+        }
+        Ok(ControlFlow::Continue(()))
+    };
+    let control = Control {
+        started: Some(started),
+        cancel: Some(&INTERRUPTED),
+        observer: Some(&mut observe),
+        checkpoints: interval.map(|interval| (interval, &mut save as _)),
+        resume,
+    };
+    let answer = task.solve(&settings, control)?;
+    drop(bar);
+    let exported = trails.map_or(Ok(()), |path| answer.trails().write(path));
+    outputs
+        .deliver(&*answer, &replay(command, file, &options, answer.run()), String::new)
+        .and(exported)
+}
