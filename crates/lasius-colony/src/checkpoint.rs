@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
 use crate::history::Thinned;
-use crate::{Plan, Progress, Result, Settings, Snapshot, Values, ensure, invalid};
+use crate::{Plan, Progress, Result, Snapshot, Values, ensure, invalid};
 
 const FORMAT: u32 = 1;
 
@@ -15,6 +15,7 @@ pub struct Checkpoint {
     seed: u64,
     parameters: Values,
     problem: u64,
+    best: Vec<u32>,
     pub(crate) record: Record,
     pub(crate) state: Box<RawValue>,
 }
@@ -29,9 +30,15 @@ pub(crate) struct Record {
 }
 
 impl Checkpoint {
-    pub(crate) fn new(plan: &Plan, problem: u64, record: Record, state: Box<RawValue>) -> Self {
+    pub(crate) fn new(
+        plan: &Plan,
+        problem: u64,
+        best: Vec<u32>,
+        record: Record,
+        state: Box<RawValue>,
+    ) -> Self {
         let (method, seed, parameters) = (plan.method.clone(), plan.seed(), plan.parameters());
-        Self { lasius_checkpoint: FORMAT, method, seed, parameters, problem, record, state }
+        Self { lasius_checkpoint: FORMAT, method, seed, parameters, problem, best, record, state }
     }
 
     pub fn from_json(json: &[u8]) -> Result<Self> {
@@ -46,9 +53,13 @@ impl Checkpoint {
         serde_json::from_slice(json).map_err(unreadable)
     }
 
-    /// The settings to resume with: a seed that was drawn need not be given again.
-    pub fn resuming(&self, settings: &Settings) -> Settings {
-        Settings { seed: settings.seed.or(Some(self.seed)), ..settings.clone() }
+    /// The best solution so far, in the search's own terms.
+    pub fn best(&self) -> &[u32] {
+        &self.best
+    }
+
+    pub(crate) fn seed(&self) -> u64 {
+        self.seed
     }
 
     pub(crate) fn check(&self, plan: &Plan, problem: u64) -> Result<()> {

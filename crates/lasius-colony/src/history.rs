@@ -39,22 +39,24 @@ impl Snapshot {
 }
 
 /// JSON has no infinity, and writes null for the cost of a solution that breaks a rule.
-fn or_infinite<'de, D: serde::Deserializer<'de>>(cost: D) -> Result<f64, D::Error> {
+pub(crate) fn or_infinite<'de, D: serde::Deserializer<'de>>(cost: D) -> Result<f64, D::Error> {
     Ok(Option::deserialize(cost)?.unwrap_or(f64::INFINITY))
 }
 
 /// Evenly spaced records: when full, every other one goes and the spacing doubles.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Thinned<T> {
+pub struct Thinned<T> {
     pub records: Vec<T>,
     spacing: u64,
 }
 
-impl<T> Thinned<T> {
-    pub fn new() -> Self {
+impl<T> Default for Thinned<T> {
+    fn default() -> Self {
         Self { records: Vec::new(), spacing: 1 }
     }
+}
 
+impl<T> Thinned<T> {
     /// Offers the record of the `index`th iteration, counted from 0.
     pub fn offer(&mut self, index: u64, capacity: usize, record: impl FnOnce() -> T) {
         if self.records.len() >= capacity.max(2) && index.is_multiple_of(self.spacing) {

@@ -1,6 +1,7 @@
 //! The engine of lasius. It knows no files, no terminal and no particular problem.
 
 mod checkpoint;
+mod choice;
 mod crew;
 mod error;
 mod history;
@@ -11,9 +12,10 @@ mod settings;
 pub mod textbook;
 
 pub use checkpoint::{Checkpoint, fingerprint};
+pub use choice::roulette;
 pub use crew::Crew;
 pub use error::{Error, Result};
-pub use history::{Progress, Snapshot};
+pub use history::{Progress, Snapshot, Thinned};
 pub use parameters::{Declared, Kind, Parameter, Values};
 pub use run::{Control, Halt, Outlook, Resumable, Run, Search, Step, StopReason, Turn, run};
 pub use settings::{Deposit, LocalSearch, Plan, RUN_SETTINGS, Settings, Update};

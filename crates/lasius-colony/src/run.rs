@@ -10,7 +10,9 @@ use serde_json::value::RawValue;
 use crate::checkpoint::Record;
 use crate::history::Thinned;
 use crate::random::{Stream, stream};
-use crate::{Checkpoint, Crew, Error, Plan, Progress, Result, Snapshot, Values, invalid, words};
+use crate::{
+    Checkpoint, Crew, Error, Plan, Progress, Result, Settings, Snapshot, Values, invalid, words,
+};
 
 const HISTORY_LENGTH: usize = 2000;
 
@@ -50,6 +52,9 @@ pub trait Resumable {
     fn fingerprint(&self) -> u64;
     fn save(&self) -> serde_json::Result<Box<RawValue>>;
     fn restore(&mut self, state: &RawValue, turn: &Turn) -> Result<()>;
+
+    /// Takes in another colony's solution, as [`Checkpoint::best`] gives it.
+    fn welcome(&mut self, solution: Vec<u32>) -> Result<()>;
 }
 
 /// What one iteration achieved.
@@ -123,6 +128,20 @@ pub struct Control<'a> {
     /// Called at this interval, and when the run ends.
     pub checkpoints: Option<(Duration, CheckpointSink<'a>)>,
     pub resume: Option<Checkpoint>,
+    /// The [`Checkpoint::best`] of another run on the same problem, for this one to take in.
+    pub immigrant: Option<Vec<u32>>,
+}
+
+impl Control<'_> {
+    /// Starts the clock, so that set-up counts, and returns the settings to run with: a resumed
+    /// run keeps the seed that it drew.
+    pub fn begin(&mut self, settings: &Settings) -> Settings {
+        self.started.get_or_insert_with(Instant::now);
+        Settings {
+            seed: settings.seed.or(self.resume.as_ref().map(Checkpoint::seed)),
+            ..settings.clone()
+        }
+    }
 }
 
 /// How a run went, whatever it solved.
@@ -148,9 +167,10 @@ fn resumable<'a>(search: &'a mut dyn Search, plan: &Plan) -> Result<&'a mut dyn 
 }
 
 fn checkpoint(search: &mut dyn Search, plan: &Plan, record: &Record) -> Result<Checkpoint> {
+    let best = search.snapshot().solution;
     let search = resumable(search, plan)?;
     let state = search.save().map_err(|error| Error::System(error.to_string()))?;
-    Ok(Checkpoint::new(plan, search.fingerprint(), record.clone(), state))
+    Ok(Checkpoint::new(plan, search.fingerprint(), best, record.clone(), state))
 }
 
 fn snapshot(search: &dyn Search, progress: &Progress) -> Snapshot {
@@ -180,8 +200,12 @@ pub fn run(search: &mut dyn Search, plan: &Plan, mut control: Control) -> Result
         deadline: None,
         cancel: control.cancel,
     };
-    let mut record =
-        Record { last: None, settled: false, history: Thinned::new(), snapshots: Thinned::new() };
+    let mut record = Record {
+        last: None,
+        settled: false,
+        history: Thinned::default(),
+        snapshots: Thinned::default(),
+    };
     if control.checkpoints.is_some() {
         resumable(search, plan)?;
     }
@@ -190,6 +214,9 @@ pub fn run(search: &mut dyn Search, plan: &Plan, mut control: Control) -> Result
         saved.check(plan, search.fingerprint())?;
         search.restore(&saved.state, &turn)?;
         record = saved.record;
+    }
+    if let Some(solution) = control.immigrant.take() {
+        resumable(search, plan)?.welcome(solution)?;
     }
     let earlier_seconds = record.last.map_or(0.0, |last| last.seconds);
     let seconds = || earlier_seconds + started.elapsed().as_secs_f64();

@@ -2,7 +2,7 @@
 
 use crate::Kind::{OneOf, Real, Switch, Text, Whole};
 use crate::random::fresh_seed;
-use crate::{Declared, Result, Values, ensure, parameters, words};
+use crate::{Declared, Result, Values, ensure, invalid, parameters, words};
 
 words! {
     /// What an ant lays on each move that it made.
@@ -49,6 +49,8 @@ parameters! {
         time: f64 = "SECONDS" Real(0.0, 1e9);
         /// Stop after this many iterations
         iterations: u64 = "N" Whole(1, 1 << 50);
+        /// Stop after about this many solutions have been built, whatever the number of ants
+        evaluations: u64 = "N" Whole(1, 1 << 50);
         /// Stop on reaching this cost
         target: f64 = "COST" Real(f64::MIN, f64::MAX);
         /// Threads to use (default: all cores); never changes the answer
@@ -93,6 +95,12 @@ parameters! {
         q0: f64 = "X" Real(0.0, 1.0) => (0.3, 0.99);
         /// Share of a trail that returns to its initial level each time an ant uses it
         xi: f64 = "X" Real(0.0, 1.0) => (0.01, 0.5);
+        /// k, the number of points that the archive holds
+        archive: usize = "N" Whole(2, 100_000) => (10.0, 200.0);
+        /// ACO_R's q: the smaller, the more often the best point guides an ant
+        locality: f64 = "X" Real(1e-12, 1e6) => (1e-4, 1.0);
+        /// ACO_R's xi: the larger, the further ants stray from their guide
+        spread: f64 = "X" Real(0.0, 100.0) => (0.4, 1.5);
         /// Solutions in each generation of the genetic algorithm
         population: usize = "N" Whole(2, 100_000) => (10.0, 400.0);
         /// The chance that a child of the genetic algorithm has two parents
@@ -103,8 +111,17 @@ parameters! {
 }
 
 /// The settings that the run loop reads, whatever the method.
-pub const RUN_SETTINGS: [&str; 8] =
-    ["method", "seed", "time", "iterations", "target", "threads", "snapshots", "keep_trails"];
+pub const RUN_SETTINGS: [&str; 9] = [
+    "method",
+    "seed",
+    "time",
+    "iterations",
+    "evaluations",
+    "target",
+    "threads",
+    "snapshots",
+    "keep_trails",
+];
 
 impl Settings {
     /// Checks these settings and fills them from a method's `defaults`, which set exactly the
@@ -122,6 +139,14 @@ impl Settings {
         }
         let mut settings = Settings::from_values(&values)?;
         settings.method = Some(method.into());
+        if let Some(evaluations) = settings.evaluations {
+            let each = settings.ants.or(settings.population);
+            let each = each.ok_or_else(|| {
+                invalid!("the method {method} does not count evaluations; give a time")
+            })?;
+            settings.iterations =
+                Some((evaluations / each as u64).clamp(1, self.iterations.unwrap_or(u64::MAX)));
+        }
         let seed = *settings.seed.get_or_insert_with(fresh_seed);
         Ok(Plan { settings, seed })
     }

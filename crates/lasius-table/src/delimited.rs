@@ -14,7 +14,7 @@ const SEPARATORS: [u8; 5] = *b"\t;,| ";
 const SAMPLE_ROWS: usize = 60;
 
 fn is_comment(line: &str) -> bool {
-    ["# ", "% ", "//", "sep="].iter().any(|mark| line.starts_with(mark))
+    ["# ", "% ", "//", "sep=", "```"].iter().any(|mark| line.starts_with(mark))
 }
 
 /// Splits up to `most` rows. Rows of more than `usual` cells may hold names with spaces.

@@ -7,6 +7,8 @@ use crate::{Table, is_number};
 
 /// A header is looked for within this many rows.
 const LEADING_ROWS: usize = 40;
+const UNITS: [&str; 14] =
+    ["km", "m", "mi", "min", "deg", "degrees", "°", "$", "€", "公里", "千米", "米", "度", "元"];
 const TOTALS: [&str; 7] = ["total", "totals", "sum", "grandtotal", "合计", "总计", "小计"];
 
 /// A name without regard to letter case, width, spacing or punctuation.
@@ -84,6 +86,8 @@ impl Table {
             None => self.guess_header(),
         };
         self.header = header.map_or(Vec::new(), |row| self.row(row).map(String::from).collect());
+        let first =
+            first + usize::from(header.is_some() && first < self.rows() && self.is_units(first));
         let mut end = self.rows();
         while end > first + 1 && self.is_closing_note(end - 1, first) {
             end -= 1;
@@ -102,6 +106,14 @@ impl Table {
 
     fn label(&self, row: usize) -> &str {
         self.row(row).find(|cell| !cell.is_empty()).unwrap_or_default()
+    }
+
+    fn is_units(&self, row: usize) -> bool {
+        let is_unit = |cell: &str| {
+            UNITS.contains(&cell.trim_matches(['(', ')', '[', ']']).to_lowercase().as_str())
+        };
+        self.row(row).any(is_unit)
+            && self.row(row).all(|cell| is_unit(cell) || matches!(cell, "" | "-"))
     }
 
     fn is_closing_note(&self, row: usize, first: usize) -> bool {

@@ -16,7 +16,7 @@ use lasius_colony::{Result, ensure, invalid, parameters};
 
 pub use files::{check_destination, extension, printable, read_bytes, read_text, write_file};
 pub use header::{Role, name_key};
-pub use number::{Decimal, Spelling, is_number};
+pub use number::{Decimal, Spelling, is_number, plain_number};
 pub use table::Table;
 pub use write::{Cell, Sheet, TABLE_FORMATS};
 

@@ -41,6 +41,14 @@ fn readings(cell: &str) -> [Option<f64>; 2] {
         .map(|mark| with_mark(&text, mark).filter(|value| !value.is_nan()))
 }
 
+/// The number in a cell, if it can be read one way only.
+pub fn plain_number(cell: &str) -> Option<f64> {
+    match is_number(cell).then(|| readings(cell))? {
+        [Some(by_point), Some(by_comma)] => Some(by_point).filter(|_| by_point == by_comma),
+        [by_point, by_comma] => by_point.or(by_comma),
+    }
+}
+
 pub fn is_number(cell: &str) -> bool {
     let plain = cell.parse::<f64>().is_ok_and(|value| !value.is_nan());
     let may_be = || cell.contains(|letter: char| letter.is_numeric() || letter == '∞');
@@ -57,35 +65,24 @@ pub struct Spelling<'a> {
 impl Table {
     pub fn spelling(&self, columns: &[usize]) -> Spelling<'_> {
         let cells = || columns.iter().flat_map(|&column| self.column(column));
-        let semicolons = self.separator == Some(b';');
+        // In these, 1.304 beside 987 may well mean 1304.
+        let wary = self.from_workbook || self.separator == Some(b';');
         let (mut point, mut comma) = (false, false);
-        if self.decimal.is_none() && (semicolons || cells().any(|cell| cell.contains([',', '，'])))
-        {
-            for [by_point, by_comma] in
-                cells().filter(|cell| cell.contains([',', '.'])).map(readings)
-            {
+        if self.decimal.is_none() && (wary || cells().any(|cell| cell.contains([',', '，']))) {
+            let marked = cells().filter(|cell| cell.contains([',', '.'])).take(100_000);
+            for [by_point, by_comma] in marked.map(readings) {
                 point |= by_point.is_some() && by_comma.is_none();
                 comma |= by_comma.is_some() && by_point.is_none();
-                if point != comma && self.separator.is_some() {
-                    break;
-                }
             }
         }
         let bare = || cells().any(|cell| cell.parse::<i32>().is_ok_and(|value| value != 0));
         let marks = match (self.decimal, point, comma) {
             (Some(mark), ..) => [Some(mark); 2],
             (None, true, false) => [Some(Decimal::Point); 2],
-            // A workbook's own numbers arrive with a point, whatever is typed beside them.
-            (None, false, true) => [
-                Some(if self.separator.is_some() { Decimal::Comma } else { Decimal::Point }),
-                Some(Decimal::Comma),
-            ],
-            // Semicolons come from places where 1.304 beside 987 is likely to mean 1304.
-            _ if semicolons => [(!bare()).then_some(Decimal::Point), None],
-            _ => [
-                Some(Decimal::Point),
-                (self.separator == Some(b',') && !comma).then_some(Decimal::Point),
-            ],
+            (None, false, true) => [Some(Decimal::Comma); 2],
+            (None, true, true) => [None; 2],
+            _ if wary => [(!bare()).then_some(Decimal::Point), None],
+            _ => [Some(Decimal::Point), (self.separator == Some(b',')).then_some(Decimal::Point)],
         };
         Spelling { table: self, marks }
     }

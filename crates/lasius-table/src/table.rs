@@ -14,6 +14,7 @@ pub struct Table {
     /// What a user should know about how the file was read.
     pub notes: Vec<String>,
     pub(crate) separator: Option<u8>,
+    pub(crate) from_workbook: bool,
     pub(crate) decimal: Option<Decimal>,
     pub(crate) header: Vec<String>,
     text: String,
@@ -34,6 +35,11 @@ struct Row {
 impl Table {
     pub fn new(origin: impl Into<String>) -> Self {
         Self { origin: origin.into(), bounds: vec![0], margin: usize::MAX, ..Self::default() }
+    }
+
+    /// For a table that a program has built, whose numbers have a decimal point.
+    pub fn in_memory() -> Self {
+        Self { decimal: Some(Decimal::Point), ..Self::new("the table") }
     }
 
     /// Adds the row on a file's `line`, counted from 1.

@@ -36,6 +36,11 @@ impl Rows {
                 let text = format!("{year}-{month:02}-{day:02} {hour:02}:{minute:02}:{second:02}");
                 text.trim_end_matches(" 00:00:00").into()
             }
+            // A fourth decimal keeps 1.234 from looking like text with a thousands mark.
+            Data::Float(number) => match number.to_string() {
+                text if text.find('.').is_some_and(|point| text.len() - point == 4) => text + "0",
+                text => text,
+            },
             other => other.to_string(),
         };
         self.cells.resize(self.cells.len().max(column as usize + 1), String::new());
@@ -78,6 +83,7 @@ pub fn sheets(
             }
         }
         rows.put((u32::MAX, 0), &Data::Empty)?;
+        rows.table.from_workbook = true;
         tables.push((sheet.name.clone(), rows.table));
     }
     Ok(tables)

@@ -46,6 +46,27 @@ pub struct Sheet<'a> {
 }
 
 impl<'a> Sheet<'a> {
+    pub fn of_numbers<const N: usize>(
+        header: [&str; N],
+        rows: usize,
+        row: impl Fn(usize) -> [f64; N] + 'a,
+    ) -> Self {
+        Self {
+            header: header.map(String::from).into(),
+            rows,
+            row: Box::new(move |index| row(index).map(Cell::Number).into()),
+        }
+    }
+
+    /// For each row of a journey, the cost of the leg to it and the running total.
+    pub fn running(legs: impl Iterator<Item = f64>) -> Vec<[f64; 2]> {
+        let add = |total: &mut f64, leg: f64| {
+            *total += leg;
+            Some([leg, *total])
+        };
+        std::iter::once(0.0).chain(legs).scan(0.0, add).collect()
+    }
+
     /// The header, then the rows.
     pub fn lines(&self) -> impl Iterator<Item = Vec<Cell<'a>>> {
         let header = self.header.iter().map(|name| Cell::Text(name.clone().into())).collect();

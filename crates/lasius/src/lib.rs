@@ -14,12 +14,15 @@
 #[cfg(feature = "cli")]
 pub mod cli;
 pub mod commands;
+pub mod custom;
+pub mod lab;
 pub mod settings_file;
 
 pub use lasius_colony::{
     Checkpoint, Control, Deposit, Error, LocalSearch, Progress, Result, Run, Settings, Snapshot,
     StopReason, Update, Values,
 };
-pub use lasius_report::Exhibit;
-pub use lasius_routing::tours as route;
+pub use lasius_planning::continuous;
+pub use lasius_report::{Exhibit, FIGURE_FORMATS};
+pub use lasius_routing::{bridge, paths as path, tours as route};
 pub use lasius_table::{Decimal, ReadOptions};

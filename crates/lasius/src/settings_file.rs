@@ -33,6 +33,16 @@ pub fn read(path: &Path) -> Result<Values> {
     parse(&read_text(path, None)?.0).map_err(|error: lasius_colony::Error| error.at(path.display()))
 }
 
+/// Settings given directly win over stored ones, and a budget of any kind replaces theirs.
+pub fn overlay(mut stored: Values, given: Values) -> Values {
+    let is_budget = |name: &String| ["time", "iterations", "evaluations"].contains(&name.as_str());
+    if given.keys().any(is_budget) {
+        stored.retain(|name, _| !is_budget(name));
+    }
+    stored.extend(given);
+    stored
+}
+
 pub fn write(path: &Path, values: &Values) -> Result<()> {
     let text = toml::to_string(values).map_err(|error| invalid!("{error}"))?;
     write_file(path, |out| write!(out, "format = {FORMAT}\n{text}"))

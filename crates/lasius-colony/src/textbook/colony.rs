@@ -2,14 +2,17 @@
 
 use fearless_simd::{Level, Simd, dispatch};
 use rand::seq::SliceRandom;
+use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
 
 use super::construction::{Ant, walk_all};
 use super::problem::{Layout, Problem};
 use super::rules::{Depositor, Rule, Standings, Variant};
-use super::trails::Trails;
+use super::trails::{SavedTrails, Trails};
 use crate::random::stream;
 use crate::{
-    Crew, Deposit, Halt, Outlook, Plan, Result, Search, Snapshot, Step, Turn, ensure, invalid,
+    Crew, Deposit, Halt, Outlook, Plan, Result, Resumable, Search, Snapshot, Step, Turn, ensure,
+    fingerprint, invalid,
 };
 
 /// Ants that walk in turns on one thread.
@@ -18,9 +21,10 @@ const SQUAD: usize = 8;
 const LARGEST_ITERATION: usize = 200_000_000;
 const SNAPSHOT_TRAILS_PER_PLACE: usize = 5;
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Solution {
     pub moves: Vec<u32>,
+    #[serde(deserialize_with = "crate::history::or_infinite")]
     pub cost: f64,
 }
 
@@ -33,6 +37,12 @@ pub struct Colony<'a, P: Problem> {
     level: Level,
     trails: Trails,
     initial_trail: f64,
+    memory: Memory,
+}
+
+/// What a colony remembers besides its trails.
+#[derive(Serialize, Deserialize)]
+struct Memory {
     /// Added to costs, so that lengths are positive whatever the costs are.
     offset: f64,
     best: Solution,
@@ -42,13 +52,19 @@ pub struct Colony<'a, P: Problem> {
     improved_at: u64,
 }
 
+/// Whether every step of a solution has a trail.
+fn fits(problem: &impl Problem, moves: &[u32]) -> bool {
+    let within = !matches!(problem.layout(), Layout::Slots(slots) if moves.len() > slots);
+    within && moves.iter().all(|&choice| (choice as usize) < problem.moves())
+}
+
 impl<'a, P: Problem> Colony<'a, P> {
     /// The plan must be completed from [`Variant::defaults`].
     pub fn new(problem: &'a P, plan: &Plan) -> Result<Self> {
         let method = plan.method.as_deref().unwrap_or_default();
         let variant =
             Variant::from_word(method).ok_or_else(|| invalid!("{method} is no textbook method"))?;
-        let rule = Rule::new(variant, plan);
+        let rule = Rule::new(variant, plan, problem.has_local_search());
         ensure!(
             !rule.every_step || rule.deposit != Deposit::Cycle,
             "the cycle deposit needs a whole solution, so it cannot be laid at every step"
@@ -78,12 +94,14 @@ impl<'a, P: Problem> Colony<'a, P> {
             level: Level::new(),
             trails,
             initial_trail: 1.0,
-            offset: 0.0,
-            best: unsolved.clone(),
-            iteration_best: None,
-            since_restart: unsolved,
-            restarted_at: 0,
-            improved_at: 0,
+            memory: Memory {
+                offset: 0.0,
+                best: unsolved.clone(),
+                iteration_best: None,
+                since_restart: unsolved,
+                restarted_at: 0,
+                improved_at: 0,
+            },
         };
         colony.fill_trails(1.0);
         colony.initial_trail = match plan.initial_trail {
@@ -101,13 +119,13 @@ impl<'a, P: Problem> Colony<'a, P> {
 
     /// Begins from a known solution, which the result will be no worse than.
     pub fn start_from(&mut self, moves: Vec<u32>) -> Result<()> {
-        self.best = Solution { cost: self.problem.cost(&moves)?, moves };
-        self.iteration_best = Some(self.best.clone());
+        self.memory.best = Solution { cost: self.problem.cost(&moves)?, moves };
+        self.memory.iteration_best = Some(self.memory.best.clone());
         Ok(())
     }
 
     pub fn best(&self) -> &Solution {
-        &self.best
+        &self.memory.best
     }
 
     fn fill_trails(&mut self, level: f64) {
@@ -121,7 +139,7 @@ impl<'a, P: Problem> Colony<'a, P> {
         let [Ant { walk, .. }] = ants;
         let greedy = self.price(vec![walk.made], &Crew::alone())?;
         self.shift_costs(&greedy);
-        let length = Some(greedy[0].cost + self.offset).filter(|length| length.is_finite());
+        let length = Some(greedy[0].cost + self.memory.offset).filter(|length| length.is_finite());
         Ok(self.rule.initial_trail(length.unwrap_or(1.0), greedy[0].moves.len()))
     }
 
@@ -130,14 +148,14 @@ impl<'a, P: Problem> Colony<'a, P> {
     fn shift_costs(&mut self, solutions: &[Solution]) {
         let costs = solutions
             .iter()
-            .chain([&self.best])
+            .chain([&self.memory.best])
             .map(|solution| solution.cost)
             .filter(|cost| cost.is_finite());
         let (least, most) = costs
             .fold((f64::MAX, f64::MIN), |(least, most), cost| (least.min(cost), most.max(cost)));
-        if least + self.offset < 1e-200 {
+        if least + self.memory.offset < 1e-200 {
             let margin = (most - least).max(least.abs());
-            self.offset = if margin < 1e-200 { 1.0 } else { margin - least };
+            self.memory.offset = if margin < 1e-200 { 1.0 } else { margin - least };
         }
     }
 
@@ -206,7 +224,14 @@ impl<'a, P: Problem> Colony<'a, P> {
         let starts = self.hatch(turn);
         let finish = |ant: Ant<P>, problem: &P| {
             let mut moves = ant.walk.made;
-            problem.improve(&mut moves).map(|()| moves)
+            if problem.has_local_search() {
+                problem.improve(&mut moves)?;
+                ensure!(
+                    fits(problem, &moves),
+                    "the local search gave {moves:?}, which is no solution"
+                );
+            }
+            Ok(moves)
         };
         let work = self.ants * self.problem.moves();
         if self.rule.every_step || self.rule.variant == Variant::ColonySystem {
@@ -277,15 +302,15 @@ impl<'a, P: Problem> Colony<'a, P> {
 
     fn update(&mut self, solutions: &[Solution], turn: &Turn) -> Result<()> {
         let standings = Standings {
-            ants: solutions.iter().map(|solution| solution.cost + self.offset).collect(),
-            best: self.best.cost + self.offset,
-            best_since_restart: self.since_restart.cost + self.offset,
-            iterations_since_restart: turn.iteration + 1 - self.restarted_at,
+            ants: solutions.iter().map(|solution| solution.cost + self.memory.offset).collect(),
+            best: self.memory.best.cost + self.memory.offset,
+            best_since_restart: self.memory.since_restart.cost + self.memory.offset,
+            iterations_since_restart: turn.iteration + 1 - self.memory.restarted_at,
         };
         let deposits = self.rule.deposits(&standings);
         let (size, kept) = (self.problem.moves(), 1.0 - self.rule.rho);
         if self.rule.variant == Variant::ColonySystem {
-            for step in self.problem.layout().steps(&self.best.moves.clone(), size) {
+            for step in self.problem.layout().steps(&self.memory.best.moves.clone(), size) {
                 self.change_trail(step, |trail| kept * trail + deposits[0].1);
             }
             return Ok(());
@@ -294,8 +319,8 @@ impl<'a, P: Problem> Colony<'a, P> {
             let marks = |&(depositor, amount): &(Depositor, f64)| {
                 let solution = match depositor {
                     Depositor::Ant(ant) => &solutions[ant],
-                    Depositor::Best => &self.best,
-                    Depositor::BestSinceRestart => &self.since_restart,
+                    Depositor::Best => &self.memory.best,
+                    Depositor::BestSinceRestart => &self.memory.since_restart,
                 };
                 (self.marks(&solution.moves), amount)
             };
@@ -303,7 +328,7 @@ impl<'a, P: Problem> Colony<'a, P> {
         });
         let choices =
             if self.problem.layout() == Layout::Items { 2.0 } else { self.trails.mean_choices() };
-        let limits = self.rule.limits(standings.best, self.best.moves.len(), choices);
+        let limits = self.rule.limits(standings.best, self.memory.best.moves.len(), choices);
         let (problem, by_step) = (self.problem, self.rule.deposit == Deposit::Quantity);
         self.trails.evaporate(kept);
         self.trails.rewrite(turn.crew, |first, rows| {
@@ -327,13 +352,14 @@ impl<'a, P: Problem> Colony<'a, P> {
             }
         });
         if let Some((_, most)) = limits
-            && turn.iteration >= self.improved_at + self.rule.patience()
+            && turn.iteration >= self.memory.improved_at + self.rule.patience()
             && turn.iteration.is_multiple_of(25)
             && self.has_converged()
         {
             self.fill_trails(most);
-            (self.restarted_at, self.improved_at) = (turn.iteration + 1, turn.iteration + 1);
-            self.since_restart.cost = f64::INFINITY;
+            (self.memory.restarted_at, self.memory.improved_at) =
+                (turn.iteration + 1, turn.iteration + 1);
+            self.memory.since_restart.cost = f64::INFINITY;
         }
         Ok(())
     }
@@ -347,7 +373,7 @@ impl<'a, P: Problem> Colony<'a, P> {
             });
             trails.filter(|&trail| trail > least + 0.05 * (most - least)).count()
         };
-        let single = self.since_restart.moves.len() * (1 + usize::from(self.both_ways));
+        let single = self.memory.since_restart.moves.len() * (1 + usize::from(self.both_ways));
         (0..self.trails.places()).map(branches).sum::<usize>() as f64 <= 1.05 * single as f64
     }
 }
@@ -355,19 +381,19 @@ impl<'a, P: Problem> Colony<'a, P> {
 impl<P: Problem> Search for Colony<'_, P> {
     fn step(&mut self, turn: &Turn) -> Result<Step, Halt> {
         let mut built = self.build(turn)?;
-        if let Some(previous) = self.iteration_best.take().filter(|_| self.carry_best) {
+        if let Some(previous) = self.memory.iteration_best.take().filter(|_| self.carry_best) {
             built[0] = previous.moves;
         }
         let solutions = self.price(built, turn.crew)?;
         let leader =
             solutions.iter().min_by(|a, b| a.cost.total_cmp(&b.cost)).expect("there are ants");
-        if leader.cost < self.best.cost || self.best.cost.is_infinite() {
-            self.best = leader.clone();
+        if leader.cost < self.memory.best.cost || self.memory.best.cost.is_infinite() {
+            self.memory.best = leader.clone();
         }
-        if leader.cost < self.since_restart.cost {
-            (self.since_restart, self.improved_at) = (leader.clone(), turn.iteration);
+        if leader.cost < self.memory.since_restart.cost {
+            (self.memory.since_restart, self.memory.improved_at) = (leader.clone(), turn.iteration);
         }
-        self.iteration_best = self.carry_best.then(|| leader.clone());
+        self.memory.iteration_best = self.carry_best.then(|| leader.clone());
         self.shift_costs(&solutions);
         if !self.rule.every_step {
             self.update(&solutions, turn)?;
@@ -376,7 +402,7 @@ impl<P: Problem> Search for Colony<'_, P> {
         let mean = usable.clone().sum::<f64>() / usable.count() as f64;
         let mean = if mean.is_nan() { f64::INFINITY } else { mean };
         let outlook = if self.problem.is_trivial() { Outlook::Optimal } else { Outlook::Promising };
-        Ok(Step { best: self.best.cost, iteration_best: leader.cost, mean, outlook })
+        Ok(Step { best: self.memory.best.cost, iteration_best: leader.cost, mean, outlook })
     }
 
     fn trails(&self) -> Vec<(u32, u32, f64)> {
@@ -389,6 +415,10 @@ impl<P: Problem> Search for Colony<'_, P> {
             .flat_map(row)
             .filter(|trail| !on_tour || trail.0 != trail.1)
             .collect()
+    }
+
+    fn resumable(&mut self) -> Option<&mut dyn Resumable> {
+        Some(self)
     }
 
     fn snapshot(&self) -> Snapshot {
@@ -405,6 +435,47 @@ impl<P: Problem> Search for Colony<'_, P> {
         }
         trails.sort_by_key(|trail| (trail.0, trail.1));
         trails.dedup_by_key(|trail| (trail.0, trail.1));
-        Snapshot::new(self.best.moves.clone(), trails)
+        Snapshot::new(self.memory.best.moves.clone(), trails)
+    }
+}
+
+impl<P: Problem> Resumable for Colony<'_, P> {
+    fn fingerprint(&self) -> u64 {
+        fingerprint([
+            self.problem.moves() as u64,
+            self.trails.places() as u64,
+            self.problem.fingerprint(),
+        ])
+    }
+
+    fn save(&self) -> serde_json::Result<Box<RawValue>> {
+        serde_json::value::to_raw_value(&(&self.memory, self.trails.save()))
+    }
+
+    fn restore(&mut self, state: &RawValue, _: &Turn) -> Result<()> {
+        let (memory, trails): (Memory, SavedTrails) = serde_json::from_str(state.get())
+            .map_err(|error| invalid!("the checkpoint is damaged: {error}"))?;
+        let solutions =
+            [&memory.best, &memory.since_restart].into_iter().chain(&memory.iteration_best);
+        let sound = { solutions }.all(|solution| fits(self.problem, &solution.moves))
+            && self.trails.restore(trails);
+        ensure!(sound, "the checkpoint is damaged");
+        self.memory = memory;
+        Ok(())
+    }
+
+    /// The newcomer is remembered as if an ant had found it, and lays its trail at once.
+    fn welcome(&mut self, moves: Vec<u32>) -> Result<()> {
+        ensure!(fits(self.problem, &moves), "{moves:?} is no solution of this problem");
+        let newcomer = self.price(vec![moves], &Crew::alone())?.remove(0);
+        if newcomer.cost < self.memory.best.cost {
+            for step in self.problem.layout().steps(&newcomer.moves, self.problem.moves()) {
+                let strongest = self.trails.considered(step.0).fold(0.0, f64::max);
+                self.change_trail(step, |trail| trail.max(strongest));
+            }
+            self.shift_costs(std::slice::from_ref(&newcomer));
+            (self.memory.since_restart, self.memory.best) = (newcomer.clone(), newcomer);
+        }
+        Ok(())
     }
 }

@@ -1,6 +1,5 @@
 //! The textbook colonies, on any problem that implements [`Problem`].
 
-mod choice;
 mod colony;
 mod construction;
 mod problem;

@@ -1,7 +1,7 @@
 //! What a problem tells the colony. It never stores pheromone.
 
-use super::choice::{LANES, Options};
 use crate::Result;
+use crate::choice::{LANES, Options};
 
 /// What a trail joins. An ant chooses among the trails that leave its present *place*.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -135,7 +135,7 @@ impl Walk {
 ///
 /// let queue = Queue(vec![5.0, 1.0, 3.0, 2.0]);
 /// let settings = Settings { seed: Some(1), ..Settings::default() };
-/// let plan = settings.complete(&Variant::MaxMin.defaults(4, &settings))?;
+/// let plan = settings.complete(&Variant::MaxMin.defaults(4, &settings, false))?;
 /// let mut colony = Colony::new(&queue, &plan)?;
 /// run(&mut colony, &plan, Control::default())?;
 /// assert_eq!(colony.best().moves, [1, 3, 2, 0]);
@@ -176,9 +176,24 @@ pub trait Problem: Sync {
         Ok(())
     }
 
+    /// Whether to call [`Problem::improve`]. The published settings differ if so.
+    fn has_local_search(&self) -> bool {
+        false
+    }
+
     /// Local search on a complete solution.
     fn improve(&self, _moves: &mut Vec<u32>) -> Result<()> {
         Ok(())
+    }
+
+    /// A solution in the user's terms, if those are not the moves themselves.
+    fn express(&self, moves: &[u32]) -> Vec<u32> {
+        moves.to_vec()
+    }
+
+    /// A hash of the problem's data, so that a checkpoint is not resumed on another of its size.
+    fn fingerprint(&self) -> u64 {
+        0
     }
 
     /// Whether every solution costs the same, so that the first ends the run.

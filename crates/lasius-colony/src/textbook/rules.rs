@@ -1,6 +1,6 @@
 //! The update rules of Ant System and its successors. They know nothing of any problem.
 
-use crate::{Deposit, LocalSearch, Settings, Update, words};
+use crate::{Deposit, Settings, Update, words};
 
 words! {
     pub enum Variant {
@@ -18,9 +18,9 @@ words! {
 }
 
 impl Variant {
-    /// The published settings for a problem of this `size`, some of which follow those `given`.
-    pub fn defaults(self, size: usize, given: &Settings) -> Settings {
-        let polished = given.local_search.is_some_and(|search| search != LocalSearch::None);
+    /// The published settings for a problem of this `size`, some of which follow those `given`
+    /// and whether solutions are `polished` by a local search.
+    pub fn defaults(self, size: usize, given: &Settings, polished: bool) -> Settings {
         let common = Settings {
             method: Some(self.word().into()),
             iterations: Some(200),
@@ -101,7 +101,7 @@ pub struct Standings {
 }
 
 impl Rule {
-    pub fn new(variant: Variant, settings: &Settings) -> Self {
+    pub fn new(variant: Variant, settings: &Settings, polished: bool) -> Self {
         Self {
             variant,
             rho: settings.rho.unwrap_or(0.0),
@@ -114,7 +114,7 @@ impl Rule {
             ranks: settings.ranks.unwrap_or(1),
             p_best: settings.p_best.unwrap_or(1.0),
             initial_trail: settings.initial_trail,
-            polished: settings.local_search.is_some_and(|search| search != LocalSearch::None),
+            polished,
         }
     }
 

@@ -1,10 +1,12 @@
 //! Trails τ on every move from every place, with the weights τ^α·η^β that ants choose by.
 
+use std::borrow::Cow;
+
 use fearless_simd::Simd;
 use rand::{Rng, RngExt};
 
-use super::choice::{Block, LANES, Options, Wheel, fractions, heaviest};
 use super::problem::Problem;
+use crate::choice::{Block, LANES, Options, Wheel, fractions, heaviest};
 use crate::random::Stream;
 use crate::{Crew, Result, ensure};
 
@@ -46,9 +48,10 @@ pub struct Row {
 }
 
 impl Row {
+    /// `attraction` is τ^α, relative to the row's largest.
     #[inline(always)]
-    fn weight(trail: f64, unit: f64, appeal: f32, alpha: f64) -> f32 {
-        let weight = power(trail * unit, alpha) * f64::from(appeal);
+    fn weight(attraction: f64, appeal: f32) -> f32 {
+        let weight = attraction * f64::from(appeal);
         // Subnormal numbers would slow every sum.
         if weight < 1e-36 { 0.0 } else { weight as f32 }
     }
@@ -62,11 +65,17 @@ impl Row {
         let unit = self.unit;
         if alpha == 1.0 {
             cells.for_each(|((weight, &trail), &appeal)| {
-                *weight = Self::weight(trail, unit, appeal, 1.0)
+                *weight = Self::weight(trail * unit, appeal)
             });
         } else {
+            // Most trails lie untouched at the row's lowest level, and share one power.
+            let least =
+                f64::from_bits(self.trails.iter().map(|trail| trail.to_bits()).min().unwrap_or(0));
+            let faint = power(least * unit, alpha);
+            let attraction =
+                |trail: f64| if trail == least { faint } else { power(trail * unit, alpha) };
             cells.for_each(|((weight, &trail), &appeal)| {
-                *weight = Self::weight(trail, unit, appeal, alpha)
+                *weight = Self::weight(attraction(trail), appeal)
             });
         }
         if !self.shortlist.is_empty() {
@@ -88,8 +97,9 @@ impl Row {
 
     #[inline(always)]
     fn set(&mut self, choice: usize, trail: f64, alpha: f64) {
-        self.trails[choice] = trail.max(FAINTEST_TRAIL);
-        let weight = Self::weight(trail, self.unit, self.appeal[choice], alpha);
+        let trail = trail.max(FAINTEST_TRAIL);
+        self.trails[choice] = trail;
+        let weight = Self::weight(power(trail * self.unit, alpha), self.appeal[choice]);
         if weight > 1e20 || weight.is_nan() {
             return self.weigh(alpha);
         }
@@ -100,6 +110,9 @@ impl Row {
         }
     }
 }
+
+/// What is left after evaporation, and each row's trails, unit and rest.
+pub type SavedTrails<'a> = (f64, Vec<(Cow<'a, [f64]>, f64, f32)>);
 
 pub struct Trails {
     rows: Vec<Row>,
@@ -158,6 +171,29 @@ impl Trails {
         });
         let rows = rows.into_iter().collect::<Result<_>>()?;
         Ok(Self { rows, remaining: 1.0, alpha, beta, listed, binding })
+    }
+
+    pub fn save(&self) -> SavedTrails<'_> {
+        (
+            self.remaining,
+            self.rows.iter().map(|row| (Cow::from(&row.trails), row.unit, row.rest)).collect(),
+        )
+    }
+
+    /// Returns whether the saved trails fit.
+    pub fn restore(&mut self, (remaining, saved): SavedTrails) -> bool {
+        let fits = saved.len() == self.rows.len()
+            && saved.iter().all(|row| row.0.len() == self.rows[0].trails.len() && row.1 > 0.0);
+        for (row, (trails, unit, rest)) in self.rows.iter_mut().zip(saved).filter(|_| fits) {
+            row.unit = unit;
+            trails
+                .iter()
+                .enumerate()
+                .for_each(|(choice, &trail)| row.set(choice, trail, self.alpha));
+            row.rest = rest;
+        }
+        self.remaining = remaining;
+        fits && remaining > 0.0
     }
 
     pub fn places(&self) -> usize {

@@ -15,6 +15,7 @@ mod textbook;
 mod write;
 
 pub use check::check;
+pub(crate) use problem::find_name;
 pub use problem::{MOST_LISTED_STOPS, MOST_MATRIX_STOPS, MOST_POINTS, Map, Problem};
 pub use read::{Input, Options};
 pub use solve::{METHODS, Route, defaults, solve, solve_with};

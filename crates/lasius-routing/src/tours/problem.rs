@@ -69,6 +69,29 @@ pub(crate) fn coordinate_fault(metric: Metric, axis: usize, value: f64) -> Optio
     (!range.contains(&value)).then(|| format!("{value:?} is not {what}"))
 }
 
+/// The position of the one place with a name; letter case and spacing matter only if they must.
+pub(crate) fn find_name<'a>(
+    count: usize,
+    name_of: impl Fn(usize) -> Cow<'a, str>,
+    name: &str,
+) -> Result<usize> {
+    let exact: Vec<usize> = (0..count).filter(|&place| name_of(place) == name).collect();
+    let key = Some(name_key(name)).filter(|key| !key.is_empty() && !lasius_table::is_number(name));
+    let alike = || (0..count).filter(|&place| key == Some(name_key(&name_of(place)))).collect();
+    match if exact.is_empty() { alike() } else { exact }[..] {
+        [place] => Ok(place),
+        [] => {
+            let known: Vec<Cow<str>> = (0..count.min(5)).map(name_of).collect();
+            Err(invalid!("nothing is named \"{name}\"; the first names are {}", known.join(", ")))
+        }
+        [first, second, ..] => Err(invalid!(
+            "stops {} and {} are both named \"{name}\"; rename one",
+            first + 1,
+            second + 1
+        )),
+    }
+}
+
 impl Problem {
     fn new(legs: Legs) -> Self {
         Self {
@@ -263,26 +286,7 @@ impl Problem {
 
     /// The position of the stop with this name.
     pub fn find(&self, name: &str) -> Result<usize> {
-        let exact: Vec<usize> = (0..self.stops()).filter(|&stop| self.name(stop) == name).collect();
-        let key = name_key(name);
-        let alike = || {
-            (0..self.stops())
-                .filter(|&stop| !key.is_empty() && name_key(&self.name(stop)) == key)
-                .collect()
-        };
-        match if exact.is_empty() { alike() } else { exact }[..] {
-            [stop] => Ok(stop),
-            [] => {
-                let known: Vec<Cow<str>> =
-                    (0..self.stops().min(5)).map(|stop| self.name(stop)).collect();
-                Err(invalid!("no stop is named \"{name}\"; the first are {}", known.join(", ")))
-            }
-            [first, second, ..] => Err(invalid!(
-                "stops {} and {} are both named \"{name}\"; rename one",
-                first + 1,
-                second + 1
-            )),
-        }
+        find_name(self.stops(), |stop| self.name(stop), name)
     }
 
     /// The request as a closed tour over `legs`, if its fixed legs and ends allow one.

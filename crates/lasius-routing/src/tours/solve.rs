@@ -40,10 +40,12 @@ pub struct Route {
 /// The parameters that the chosen method uses, at their defaults for so many stops.
 pub fn defaults(stops: usize, given: &Settings) -> Result<Settings> {
     let method = given.method.as_deref().unwrap_or(METHODS[0]).to_lowercase();
+    let polished = given.local_search.is_some_and(|search| search != LocalSearch::None);
     match Variant::from_word(&method) {
-        Some(variant) => {
-            Ok(Settings { local_search: Some(LocalSearch::None), ..variant.defaults(stops, given) })
-        }
+        Some(variant) => Ok(Settings {
+            local_search: Some(LocalSearch::None),
+            ..variant.defaults(stops, given, polished)
+        }),
         None if method == "ga" => Ok(Genetic::defaults()),
         None if method == METHODS[0] => {
             Ok(Settings { method: Some(method), pheromone: Some(true), ..Settings::default() })
@@ -68,9 +70,7 @@ pub fn solve(problem: &Problem, settings: &Settings) -> Result<Route> {
 
 /// [`solve`] with progress, cancellation and checkpoints.
 pub fn solve_with(problem: &Problem, settings: &Settings, mut control: Control) -> Result<Route> {
-    control.started.get_or_insert_with(std::time::Instant::now);
-    let settings =
-        control.resume.as_ref().map_or_else(|| settings.clone(), |saved| saved.resuming(settings));
+    let settings = control.begin(settings);
     let plan = settings.complete(&defaults(problem.stops(), &settings)?)?;
     let shortcuts =
         problem.revisit.then(|| roads::shortcuts(problem, &Crew::new(plan.threads))).transpose()?;
@@ -129,10 +129,10 @@ fn search(
     initial: Option<&[u32]>,
     control: Control,
 ) -> Result<(Vec<u32>, Option<f64>, Run)> {
+    let saves = control.checkpoints.is_some() || control.resume.is_some();
+    let fingerprint = if saves { problem.fingerprint(circuit) } else { 0 };
     match plan.method.as_deref() {
         Some("default") => {
-            let saves = control.checkpoints.is_some() || control.resume.is_some();
-            let fingerprint = if saves { problem.fingerprint(circuit) } else { 0 };
             let mut schedule =
                 Schedule::new(circuit, initial, plan.pheromone != Some(false), fingerprint);
             let run = run(&mut schedule, plan, control)?;
@@ -149,7 +149,8 @@ fn search(
                 stops <= most,
                 "{stops} stops are over the limit of {most} for the textbook methods; leave out --method"
             );
-            let salesman = Salesman::new(circuit, plan.local_search.unwrap_or(LocalSearch::None));
+            let salesman =
+                Salesman::new(circuit, plan.local_search.unwrap_or(LocalSearch::None), fingerprint);
             let mut colony = Colony::new(&salesman, plan)?;
             initial.map_or(Ok(()), |tour| colony.start_from(tour.to_vec()))?;
             let run = run(&mut colony, plan, control)?;

@@ -22,10 +22,11 @@ pub(crate) struct Salesman<'a> {
     /// The chain of fixed legs that each stop is on; empty if there are none.
     chain_of: Vec<Option<usize>>,
     improver: Improver<'a>,
+    fingerprint: u64,
 }
 
 impl<'a> Salesman<'a> {
-    pub fn new(circuit: &'a Circuit, local_search: LocalSearch) -> Self {
+    pub fn new(circuit: &'a Circuit, local_search: LocalSearch, fingerprint: u64) -> Self {
         let (mut least, mut most, mut least_positive) = (0.0f64, f64::MIN, f64::MAX);
         circuit.legs.each(|_, _, cost| {
             (least, most) = (least.min(cost), most.max(cost));
@@ -49,7 +50,7 @@ impl<'a> Salesman<'a> {
                 or_opt: simple == LocalSearch::OrOpt,
             },
         };
-        Self { circuit, raise, tiny: tiny.max(1e-300), chains, chain_of, improver }
+        Self { circuit, raise, tiny: tiny.max(1e-300), chains, chain_of, improver, fingerprint }
     }
 }
 
@@ -87,19 +88,10 @@ impl Problem for Salesman<'_> {
                 .iter()
                 .for_each(|&stop| walk.forbid(stop));
         }
+        // The hub's chain goes first, so that an open route is built on from its given start.
         let start = self.circuit.hub.unwrap_or(start);
-        match self.chain_of.get(start).copied().flatten().map(|chain| &self.chains[chain]) {
-            // An ant on an open route leaves from the given end, not from the hub.
-            Some(chain)
-                if chain[0] != start
-                    && self.circuit.hub == chain.last().copied()
-                    && self.circuit.symmetric =>
-            {
-                self.advance(state, walk, start)
-            }
-            Some(chain) => self.advance(state, walk, chain[0]),
-            None => self.advance(state, walk, start),
-        }
+        let chain = self.chain_of.get(start).copied().flatten().map(|chain| &self.chains[chain]);
+        self.advance(state, walk, chain.map_or(start, |chain| chain[0]))
     }
 
     #[inline(always)]
@@ -110,6 +102,14 @@ impl Problem for Salesman<'_> {
             Some(chain) => chain.iter().rev().for_each(|&stop| walk.take(stop)),
         }
         Ok(())
+    }
+
+    fn fingerprint(&self) -> u64 {
+        self.fingerprint
+    }
+
+    fn has_local_search(&self) -> bool {
+        !matches!(self.improver, Improver::None)
     }
 
     fn improve(&self, tour: &mut Vec<u32>) -> Result<()> {

@@ -10,14 +10,7 @@ use super::{Problem, Route};
 impl Route {
     /// The user's own rows as travelled, with each leg's cost and the running total.
     pub fn sheet<'a>(&'a self, problem: &'a Problem) -> Sheet<'a> {
-        let legs = self.path.windows(2).map(|leg| problem.cost(leg[0], leg[1]));
-        let legs: Vec<(f64, f64)> = std::iter::once(0.0)
-            .chain(legs)
-            .scan(0.0, |total, leg| {
-                *total += leg;
-                Some((leg, *total))
-            })
-            .collect();
+        let legs = Sheet::running(self.path.windows(2).map(|leg| problem.cost(leg[0], leg[1])));
         let rows = problem.rows.as_ref();
         let width = rows.map_or(0, |rows| rows.width());
         let title = |column: usize| {
@@ -49,7 +42,7 @@ impl Route {
                 cells.extend(rows.iter().flat_map(|rows| {
                     (0..width).map(|column| Cell::verbatim(rows.cell(stop, column)))
                 }));
-                cells.extend([legs[visit].0, legs[visit].1].map(Cell::Number));
+                cells.extend(legs[visit].map(Cell::Number));
                 cells
             };
         Sheet { header, rows: self.path.len(), row: Box::new(row) }

@@ -34,6 +34,14 @@ pub fn path(name: &'static str, help: impl Into<String>) -> Arg {
         .help(help.into())
 }
 
+pub fn file(help: &'static str) -> Arg {
+    Arg::new("file")
+        .value_name("FILE")
+        .required(true)
+        .value_parser(value_parser!(PathBuf))
+        .help(help)
+}
+
 pub fn switch(name: &'static str, help: &'static str) -> Arg {
     Arg::new(name).long(name).action(ArgAction::SetTrue).help(help)
 }
@@ -97,16 +105,10 @@ pub fn values<'a>(
 }
 
 pub fn settings(matches: &ArgMatches) -> Result<Settings> {
-    let mut all = matches
+    let stored = matches
         .get_one::<PathBuf>("settings")
         .map_or(Ok(Values::new()), |path| settings_file::read(path))?;
-    let given = values(matches, Settings::PARAMETERS);
-    // A budget on the command line replaces the file's, of whichever kind.
-    if given.contains_key("time") || given.contains_key("iterations") {
-        all.retain(|name, _| name != "time" && name != "iterations");
-    }
-    all.extend(given);
-    Settings::from_values(&all)
+    Settings::from_values(&settings_file::overlay(stored, values(matches, Settings::PARAMETERS)))
 }
 
 /// Every file that the command line reads.

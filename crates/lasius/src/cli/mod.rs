@@ -1,6 +1,7 @@
 //! The `lasius` command.
 
 mod flags;
+mod lab;
 mod outputs;
 mod solve;
 mod terminal;
@@ -23,11 +24,15 @@ pub fn grammar() -> clap::Command {
         .arg_required_else_help(true)
         .subcommand_required(true)
         .subcommands(COMMANDS.map(solve::grammar))
+        .subcommands(lab::grammars())
 }
 
 /// Runs the command line and returns its exit status. It takes over Ctrl-C.
 pub fn main(arguments: impl IntoIterator<Item = OsString>) -> u8 {
     let started = Instant::now();
+    let arguments: Vec<OsString> = arguments.into_iter().collect();
+    let words: Vec<String> =
+        arguments.iter().skip(1).map(|word| word.to_string_lossy().into()).collect();
     let matches = match grammar().try_get_matches_from(arguments) {
         Ok(matches) => matches,
         Err(usage) => {
@@ -42,7 +47,11 @@ pub fn main(arguments: impl IntoIterator<Item = OsString>) -> u8 {
         }
     });
     let (name, matches) = matches.subcommand().expect("a command is required");
-    let result = Command::named(name).and_then(|command| solve::run(command, matches, started));
+    let result = match name {
+        "study" => lab::run_study(matches, &words),
+        "tune" => lab::run_tune(matches, &words),
+        _ => Command::named(name).and_then(|command| solve::run(command, matches, started)),
+    };
     result.as_ref().err().into_iter().for_each(|error| terminal::warn("error", &error.to_string()));
     match result {
         _ if INTERRUPTED.load(Ordering::Relaxed) => 130,

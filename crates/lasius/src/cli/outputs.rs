@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use clap::{Arg, ArgAction, ArgMatches};
 use lasius_colony::{Error, Result, ensure};
 use lasius_report::FIGURE_FORMATS;
-use lasius_table::{TABLE_FORMATS, check_destination, extension, printable, write_file};
+use lasius_table::{TABLE_FORMATS, check_destination, extension, write_file};
 
 use super::{flags, terminal};
 use crate::commands::{Outcome, check_format};
@@ -70,12 +70,7 @@ impl Outputs {
     }
 
     /// Writes all that it can, so that one failure loses nothing else. `replay` is a command line.
-    pub fn deliver(
-        &self,
-        outcome: &dyn Outcome,
-        replay: &[String],
-        summary: impl Fn() -> String,
-    ) -> Result<()> {
+    pub fn deliver(&self, outcome: &dyn Outcome, replay: &[String]) -> Result<()> {
         let mut written: Vec<Result<()>> =
             self.results.iter().map(|path| outcome.write(path)).collect();
         if !self.plots.is_empty() || self.report.is_some() {
@@ -100,13 +95,7 @@ impl Outputs {
                 .for_each(|note| terminal::warn("warning", &note.1));
             outcome.write_json(&mut out)
         } else {
-            let facts = outcome.facts();
-            let width = facts.iter().map(|fact| fact.0.len()).max().unwrap_or(0);
-            let lines: String = facts
-                .iter()
-                .map(|(label, value)| format!("{label:width$}  {}\n", printable(value)))
-                .collect();
-            out.write_all((summary() + &lines).as_bytes())
+            out.write_all(outcome.summary().as_bytes())
         };
         match printed.and_then(|()| out.flush()) {
             Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => {

@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use clap::{Arg, ArgMatches, value_parser};
+use clap::{Arg, ArgMatches};
 use lasius_colony::{Checkpoint, Control, Progress, Result, Run, Settings, Values};
 use lasius_table::{TABLE_FORMATS, read_bytes, write_file};
 
@@ -17,13 +17,7 @@ use crate::commands::{Command, check_format, short_number, write_json};
 const ANIMATION_FRAMES: usize = 48;
 
 pub fn grammar(command: &Command) -> clap::Command {
-    let file = command.file.map(|help| {
-        Arg::new("file")
-            .value_name("FILE")
-            .required(true)
-            .value_parser(value_parser!(PathBuf))
-            .help(help)
-    });
+    let file = command.file.map(flags::file);
     let interval = |text: &str| {
         text.parse()
             .ok()
@@ -117,11 +111,10 @@ pub fn run(command: &Command, matches: &ArgMatches, started: Instant) -> Result<
         observer: Some(&mut observe),
         checkpoints: interval.map(|interval| (interval, &mut save as _)),
         resume,
+        immigrant: None,
     };
     let answer = task.solve(&settings, control)?;
     drop(bar);
     let exported = trails.map_or(Ok(()), |path| answer.trails().write(path));
-    outputs
-        .deliver(&*answer, &replay(command, file, &options, answer.run()), String::new)
-        .and(exported)
+    outputs.deliver(&*answer, &replay(command, file, &options, answer.run())).and(exported)
 }

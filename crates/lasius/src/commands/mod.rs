@@ -1,7 +1,11 @@
 //! Every solving command behind one interface, so that the command line, Python, studies and
 //! tuning need no code for any of them.
 
+mod bridge;
+mod minimize;
+mod path;
 mod route;
+mod wording;
 
 use std::io::{self, Write};
 use std::path::Path;
@@ -9,11 +13,14 @@ use std::path::Path;
 use lasius_colony::{Control, Parameter, Result, Run, Settings, Values, ensure, invalid};
 use lasius_report::{Chart, Exhibit, Frame, Scene};
 use lasius_table::{Cell, Sheet, TABLE_FORMATS, extension, write_file};
-use serde_json::Value;
 
+pub use minimize::MinimizeTask;
+pub use path::PathTask;
 pub use route::RouteTask;
+pub(crate) use wording::{aligned, fact, itinerary, listed, run_fact, shown};
+pub use wording::{short_number, spelled};
 
-pub const COMMANDS: [&Command; 1] = [&route::COMMAND];
+pub const COMMANDS: [&Command; 3] = [&route::COMMAND, &path::COMMAND, &bridge::COMMAND];
 
 /// Rows of a result's table that its report shows, and one more to tell that there are more.
 const REPORT_ROWS: usize = 501;
@@ -27,6 +34,8 @@ pub struct Command {
     /// The options that shape the problem, and those of them that a beginner needs.
     pub options: &'static [&'static [Parameter]],
     pub basic_options: &'static [&'static str],
+    /// The key of its result that a study compares, unless told another.
+    pub metric: &'static str,
     pub methods: &'static [&'static str],
     /// The parameters that a method uses, at their defaults for a problem of some size.
     pub defaults: fn(usize, &Settings) -> Result<Settings>,
@@ -48,6 +57,9 @@ impl Command {
 
 /// A problem, ready to be solved any number of times.
 pub trait Task: Send + Sync {
+    /// How many things a solution arranges, such as the stops of a route.
+    fn size(&self) -> usize;
+
     /// The parameters that the method in `given` uses, at their defaults.
     fn defaults(&self, given: &Settings) -> Result<Settings>;
 
@@ -76,18 +88,34 @@ pub trait Outcome: Send + Sync {
         Ok(())
     }
 
-    fn exhibit(&self) -> Exhibit {
-        let shown = |cell: &Cell| match cell {
-            Cell::Number(number) => short_number(*number),
-            Cell::Text(text) => text.to_string(),
+    /// Whether its table belongs in the summary.
+    fn is_tabular(&self) -> bool {
+        false
+    }
+
+    /// For a terminal.
+    fn summary(&self) -> String {
+        let table = if self.is_tabular() {
+            aligned(&shown(&self.sheet(), usize::MAX)) + "\n"
+        } else {
+            String::new()
         };
-        let sheet = self.sheet();
-        let table = sheet
-            .lines()
-            .take(1 + REPORT_ROWS)
-            .map(|line| line.iter().map(shown).collect())
-            .collect();
-        Exhibit { facts: self.facts(), table, ..self.pictures() }
+        table
+            + &aligned(
+                &self
+                    .facts()
+                    .into_iter()
+                    .map(|(label, value)| vec![label, value])
+                    .collect::<Vec<_>>(),
+            )
+    }
+
+    fn exhibit(&self) -> Exhibit {
+        Exhibit {
+            facts: self.facts(),
+            table: shown(&self.sheet(), 1 + REPORT_ROWS),
+            ..self.pictures()
+        }
     }
 
     /// Writes the format of the extension, which [`check_format`] has accepted.
@@ -104,7 +132,9 @@ pub trait Answer: Outcome {
     fn run(&self) -> &Run;
 
     /// What the ends of a trail are called.
-    fn trail_ends(&self, from: u32, to: u32) -> [String; 2];
+    fn trail_ends(&self, from: u32, to: u32) -> [String; 2] {
+        [from, to].map(|end| end.to_string())
+    }
 
     fn trails(&self) -> Sheet<'_> {
         let trails = &self.run().trails;
@@ -137,58 +167,6 @@ pub(crate) fn write_json(value: &impl serde::Serialize, out: &mut dyn Write) -> 
     writeln!(out)
 }
 
-/// A number to seven digits, or whole if it is longer.
-pub fn short_number(number: f64) -> String {
-    let digits = number.abs().log10().floor();
-    match number.abs() {
-        0.0 => "0".into(),
-        1e-4..1e15 => {
-            let text = format!("{number:.*}", (6.0 - digits).max(0.0) as usize);
-            if text.contains('.') {
-                text.trim_end_matches('0').trim_end_matches('.').into()
-            } else {
-                text
-            }
-        }
-        _ => format!("{number:.6e}"),
-    }
-}
-
-/// A parameter's value as a user would type it.
-pub fn spelled(value: &Value) -> String {
-    match value {
-        Value::String(text) => text.clone(),
-        Value::Bool(on) => if *on { "on" } else { "off" }.into(),
-        Value::Number(number) => number.to_string().trim_end_matches(".0").into(),
-        other => other.to_string(),
-    }
-}
-
-pub(crate) fn fact(label: &str, value: impl Into<String>) -> (String, String) {
-    (label.into(), value.into())
-}
-
-pub(crate) fn run_fact(run: &Run) -> (String, String) {
-    let Run { method, seed, iterations, seconds, stop_reason, .. } = run;
-    let plural = if *iterations == 1 { "" } else { "s" };
-    fact(
-        "Run",
-        format!(
-            "method {method}, seed {seed}, {iterations} iteration{plural} in {seconds:.2} s; stopped: {}",
-            stop_reason.word()
-        ),
-    )
-}
-
-/// Names in order, without the middle of a long list.
-pub(crate) fn itinerary(count: usize, name: impl Fn(usize) -> String) -> String {
-    let names = |range: std::ops::Range<usize>| range.map(&name).collect::<Vec<_>>().join(" → ");
-    match count {
-        ..=200 => names(0..count),
-        _ => format!("{} → … {} more … → {}", names(0..10), count - 13, names(count - 3..count)),
-    }
-}
-
 /// A run's curves and parameters, and `scene` with a frame for each of its snapshots.
 pub(crate) fn pictures_of_run(
     title: String,
@@ -211,8 +189,7 @@ pub(crate) fn pictures_of_run(
         scene.frames = run.snapshots.iter().map(frame).collect();
         scene
     });
-    let parameters =
-        run.parameters.iter().map(|(name, value)| (name.replace('_', "-"), spelled(value)));
+    let parameters = listed(&run.parameters);
     let parameters = [fact("method", &run.method), fact("seed", run.seed.to_string())]
         .into_iter()
         .chain(parameters)

@@ -22,6 +22,7 @@ pub const COMMAND: Command = Command {
     file: Some("Points, a distance matrix or an edge list: CSV, text, xlsx, MAT or TSPLIB"),
     options: &[Options::PARAMETERS, ReadOptions::PARAMETERS],
     basic_options: &["start", "end", "open"],
+    metric: "cost",
     methods: &tours::METHODS,
     defaults: tours::defaults,
     load,
@@ -36,6 +37,10 @@ fn load(path: &Path, values: &Values) -> Result<Box<dyn Task>> {
 pub struct RouteTask(pub Arc<Problem>);
 
 impl Task for RouteTask {
+    fn size(&self) -> usize {
+        self.0.stops()
+    }
+
     fn defaults(&self, given: &Settings) -> Result<Settings> {
         tours::defaults(self.0.stops(), given)
     }

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use lasius_colony::{Result, invalid};
-use lasius_table::{Role, Table};
+use lasius_table::{Role, Table, name_key, plain_number};
 
 use super::shape::is_numeric;
 use crate::tours::problem::cost_fault;
@@ -90,23 +90,31 @@ pub fn read(table: &Table, roles: [Role; 3]) -> Result<Network> {
         };
     let spelling = table.spelling(&[cost_column]);
     let mut network = Network { names: Vec::new(), edges: Vec::with_capacity(table.rows()) };
-    let mut positions = HashMap::new();
+    let numbered = ends.iter().all(|&column| is_numeric(table, column));
+    let mut positions = HashMap::<&str, usize>::new();
+    let mut numbers = HashMap::<u64, usize>::new();
     for row in 0..table.rows() {
         let [from, to] = ends.map(|column| {
             let name = table.cell(row, column);
-            if name.is_empty() {
+            let is_gap = || {
+                name.starts_with('#') || ["nan", "na", "null"].contains(&name_key(name).as_str())
+            };
+            if name.is_empty() || numbered && !positions.contains_key(name) && is_gap() {
                 return Err(table.fault(row, column, "the value is missing"));
             }
-            // A spreadsheet may save node 3 as 3.0.
-            let name = name
-                .split_once('.')
-                .filter(|(whole, zeros)| {
-                    whole.parse::<i64>().is_ok() && zeros.bytes().all(|digit| digit == b'0')
-                })
-                .map_or(name, |parts| parts.0);
-            Ok(*positions.entry(name).or_insert_with(|| {
+            let mut add = || {
                 network.names.push(name.into());
                 network.names.len() - 1
+            };
+            // A spreadsheet may save node 3 as 3.0. Long ids would not survive as numbers.
+            Ok(*positions.entry(name).or_insert_with(|| {
+                match plain_number(name).filter(|number| {
+                    number.fract() == 0.0 && number.abs() < 1e15 && !name.starts_with('0')
+                        || *number == 0.0
+                }) {
+                    Some(number) => *numbers.entry(number.to_bits()).or_insert_with(add),
+                    None => add(),
+                }
             }))
         });
         let cost = spelling.number(row, cost_column)?;

@@ -1,6 +1,6 @@
 //! A square table of costs, with or without names along its top and side.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use lasius_colony::{Result, ensure};
 use lasius_table::{Table, is_number};
@@ -9,51 +9,81 @@ use super::shape::{counts_up, is_numeric};
 use crate::tours::Problem;
 use crate::tours::problem::{MOST_MATRIX_STOPS, check_count, cost_fault};
 
-/// The header row of a matrix whose first column repeats the names, or whose header counts up.
+/// The header row of a matrix that also names its rows, or whose header counts the columns.
 pub fn find_labels(table: &Table) -> Option<usize> {
     (0..table.rows().min(40)).find(|&row| {
-        // Text tables drop an empty corner, so the names are the row's last cells.
-        let width =
-            (row + 1..table.rows()).take(2).map(|row| table.row_width(row)).max().unwrap_or(0);
-        let skip = usize::from(table.row_width(row) >= width || table.cell(row, 0).is_empty());
-        let mut top: Vec<&str> = table.row(row).skip(skip).collect();
-        let corner_is_cost = skip == 1 && is_number(table.cell(row, 0));
-        let numbered = table.row_width(row) > 3
-            && table.rows() - row - 1 == table.row_width(row)
-            && counts_up(table.row(row));
-        let mut side: Vec<&str> = table.column(0).skip(row + 1).take(top.len()).collect();
-        top.sort_unstable();
-        side.sort_unstable();
-        numbered || top.len() > 1 && !corner_is_cost && top == side
+        let (below, top) = (table.rows() - row - 1, table.row(row));
+        let numbered = below > 3 && table.row_width(row) == below && counts_up(top.clone());
+        // A first row of nothing but numbers is costs, whatever they equal.
+        let has_text =
+            table.row_width(row) < table.width() || top.clone().any(|cell| !is_number(cell));
+        let square = below + 3 >= table.row_width(row) && below <= table.width() + 3;
+        numbered
+            || square && has_text && name_column(table, &top.collect::<Vec<_>>(), row + 1).is_some()
     })
 }
 
-pub fn problem(table: &Table, labelled: bool) -> Result<Problem> {
-    let (origin, stops) = (&table.origin, table.rows());
-    check_count(stops, MOST_MATRIX_STOPS, "a matrix").map_err(|error| error.at(origin))?;
-    let top = &table.header()[table.header().len().saturating_sub(stops)..];
-    let widest = (0..stops).map(|row| table.row_width(row)).max().unwrap_or(0);
-    let named_side = stops > 1
-        && !is_numeric(table, 0)
-        && !table.cell(0, 0).is_empty()
-        && table.cell(0, 0) != "-"
-        || (labelled || counts_up(table.column(0))) && table.width().max(widest) > stops;
-    let first = usize::from(named_side);
-    let columns = table.width() - first;
-    ensure!(
-        columns == stops || columns + 1 == stops && table.row_width(0) <= first,
-        "{origin} has {stops} rows of {columns} costs, but a matrix is square; was it cut short?"
+/// The column whose cells, from row `first` on, are the names along the `top`.
+fn name_column(table: &Table, top: &[&str], first: usize) -> Option<usize> {
+    let count = top.len().saturating_sub(3).max(2);
+    let names: HashSet<&str> = top.iter().copied().filter(|name| !name.is_empty()).collect();
+    (0..table.width()).find(|&column| {
+        let mut seen = HashSet::new();
+        let side = table.column(column).skip(first);
+        side.take_while(|name| names.contains(name) && seen.insert(*name)).count() >= count
+    })
+}
+
+/// The stops' names, if there are any, and the column of the costs to each stop.
+fn layout(table: &Table) -> Result<(Option<Vec<String>>, Vec<usize>)> {
+    let (stops, width) = (table.rows(), table.width());
+    // Text set apart by spaces has no cell in the corner.
+    let shift = usize::from(
+        table.header().len() + 1 == width
+            && !table.header().is_empty()
+            && !table.header()[0].is_empty(),
     );
-    let names: Option<Vec<String>> = match named_side {
-        true => Some(table.column(0).map(String::from).collect()),
-        false => (top.len() == stops).then(|| top.to_vec()),
+    let top: Vec<&str> =
+        std::iter::repeat_n("", shift).chain(table.header().iter().map(String::as_str)).collect();
+    let titled_rows = stops > 1 && !is_numeric(table, 0) && !matches!(table.cell(0, 0), "" | "-");
+    let unheaded = (titled_rows || width == stops + 1 && counts_up(table.column(0))).then_some(0);
+    let side = name_column(table, &top, 0).filter(|_| width > stops).or(unheaded);
+    let is_remark = |column: usize| {
+        !is_numeric(table, column)
+            && table.column(column).skip(1).any(|cell| !matches!(cell, "" | "-"))
     };
+    let mut columns: Vec<usize> = (0..width).filter(|&column| Some(column) != side).collect();
+    columns.retain(|&column| width <= stops + usize::from(side.is_some()) || !is_remark(column));
+    // The last column of a lower triangle without its diagonal is empty.
+    columns.extend(
+        (columns.len() + 1 == stops && table.filled(0) == 1 && side.is_some()).then_some(width),
+    );
+    ensure!(
+        columns.len() == stops,
+        "{} has {stops} rows of {} costs, but a matrix is square; was it cut short?",
+        table.origin,
+        columns.len()
+    );
+    let headed: Option<Vec<&str>> =
+        columns.iter().map(|&column| top.get(column).copied()).collect();
+    let names = side.map(|side| table.column(side).collect()).or(headed.clone());
     // The columns may come in another order than the rows.
-    let places: HashMap<&String, usize> = top.iter().zip(0..).collect();
-    let reordered = names.as_ref().filter(|_| places.len() == stops).and_then(|names| {
-        names.iter().map(|name| places.get(name).map(|place| first + place)).collect()
-    });
-    let columns: Vec<usize> = reordered.unwrap_or_else(|| (first..first + stops).collect());
+    let places: HashMap<&str, usize> =
+        headed.into_iter().flatten().zip(columns.iter().copied()).collect();
+    let reordered = names
+        .as_ref()
+        .filter(|_| places.len() == stops)
+        .and_then(|names: &Vec<&str>| names.iter().map(|name| places.get(name).copied()).collect());
+    Ok((
+        names.map(|names| names.into_iter().map(String::from).collect()),
+        reordered.unwrap_or(columns),
+    ))
+}
+
+pub fn problem(table: &Table) -> Result<Problem> {
+    let stops = table.rows();
+    check_count(stops, MOST_MATRIX_STOPS, "a matrix").map_err(|error| error.at(&table.origin))?;
+    let (names, columns) = layout(table)?;
 
     // A road atlas fills in one triangle only.
     let blank = |from: usize, to: usize| matches!(table.cell(from, columns[to]), "" | "-" | "—");

@@ -112,7 +112,11 @@ impl<'a> Roles<'a> {
             !coordinates.contains(column) && table.column(*column).any(|cell| !cell.is_empty())
         };
         let headed = |headers| table.first_column(Role { headers, ..self.name }).filter(free);
-        let text = || (0..table.width()).filter(free).find(|&column| !is_numeric(table, column));
+        let text = || {
+            (0..table.width())
+                .filter(free)
+                .find(|&column| !is_numeric(table, column) && tells_apart(table, column))
+        };
         let numbering = || {
             Some(0).filter(free).filter(|_| {
                 table.header().first().is_none_or(String::is_empty) && counts_up(table.column(0))
@@ -120,6 +124,14 @@ impl<'a> Roles<'a> {
         };
         Ok(headed(NAMES).or_else(text).or_else(|| headed(IDS)).or_else(numbering))
     }
+}
+
+/// Whether a column is filled and varied enough to name the rows, unlike notes or categories.
+fn tells_apart(table: &Table, column: usize) -> bool {
+    let sample = table.column(column).take(200);
+    let distinct: std::collections::HashSet<&str> =
+        sample.clone().filter(|cell| !cell.is_empty()).collect();
+    5 * distinct.len() > 4 * sample.count()
 }
 
 /// Without headers: two or three columns of numbers, after one that only counts the rows.

@@ -82,6 +82,8 @@ pub fn interpret(mut table: Table, options: &Options) -> Result<Problem> {
     let as_edges = table
         .find_header(&[&edge_roles[..2]])
         .filter(|_| input.is_none_or(|input| input == Input::Edges));
+    // In an edge list too, the first row's names can recur down a column.
+    let labelled = labelled.filter(|_| as_edges.is_none() || table.width() > 4);
     let known = [(labelled, Input::Matrix), (as_edges, Input::Edges), (as_points, Input::Points)];
     let header = known.into_iter().find_map(|(row, kind)| Some((row?, kind)));
     input = input.or(header.map(|header| header.1));
@@ -96,7 +98,7 @@ pub fn interpret(mut table: Table, options: &Options) -> Result<Problem> {
     let (origin, notes) = (table.origin.clone(), std::mem::take(&mut table.notes));
     let mut problem = match input {
         Input::Points => points::problem(table, &roles)?,
-        Input::Matrix => matrix::problem(&table, labelled.is_some())?,
+        Input::Matrix => matrix::problem(&table)?,
         Input::Edges => {
             let edges::Network { names, edges } = edges::read(&table, edge_roles)?;
             let problem = Problem::from_edges(names.len(), &edges, options.directed == Some(true));

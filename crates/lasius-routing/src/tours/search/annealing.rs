@@ -5,18 +5,24 @@ use lasius_colony::random::Stream;
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 
-use super::chain::Chains;
+use super::chain::{Chains, DEEP};
 use super::colony::Member;
 use super::graph::Graph;
 use super::rewiring::Rewiring;
 use super::space::{Cost, LOCKED, Node};
 use super::tour::Tour;
 
+/// Steps among neighbours from one edge of a kick to the next.
+const KICK_WALK: usize = 50;
+/// The first temperature, in mean edges.
+const HOTTEST: f64 = 0.2;
+const NODES_PER_KICK: usize = 32;
+
 /// Plans to swap two stretches of the tour between edges that lie near each other.
 fn kick(graph: &Graph, tour: &Tour, rewiring: &mut Rewiring, random: &mut Stream) -> bool {
     let mut node: Node = random.random_range(graph.space.nodes());
     let mut edges = [0; 4].map(|_| {
-        for _ in 0..knob!("WALK", 50.0) as usize {
+        for _ in 0..KICK_WALK {
             node = graph.near.of(node).choose(random).map_or(node, |arc| arc.to);
         }
         let place = tour.place_of(node);
@@ -46,17 +52,17 @@ pub fn leg(
 ) -> (Member, Option<Member>) {
     let mut tour = Tour::new(&graph.space, start.order.clone());
     let mut chains = Chains::new(graph);
-    let temperature = knob!("HEAT", 0.3) * heat * start.length as f64 / tour.len() as f64;
+    let temperature = HOTTEST * heat * start.length as f64 / tour.len() as f64;
     let mut record: Option<Member> = None;
     let member =
         |tour: &Tour| Member { order: tour.order.clone(), length: start.length - tour.gained };
     let mut most_gained = 0;
-    for _ in 0..8 + tour.len() / 32 {
+    for _ in 0..8 + tour.len() / NODES_PER_KICK {
         let before = tour.gained;
         if !kick(graph, &tour, &mut chains.rewiring, random) {
             continue;
         }
-        chains.apply_and_polish(&mut tour, knob!("ADEPTH", 10.0) as usize);
+        chains.apply_and_polish(&mut tour, DEEP);
         let changes = tour.take_changes();
         let tolerated = (-temperature * (1.0 - random.random::<f64>()).ln()) as Cost;
         if before - tour.gained > tolerated {

@@ -15,6 +15,10 @@ use super::space::{Cost, Edge, NONE, Node, Space, attach, detach};
 use super::tour::Tour;
 use crate::tours::circuit::around;
 
+/// Other ants' cycles that are tried for joining one subtour.
+const HELPER_TRIES: usize = 8;
+const POLISH_DEPTH: usize = 8;
+
 /// The edges that only the own tour has (side 0) and only the partner has (side 1).
 struct Differences {
     edges: Vec<[[Node; 2]; 2]>,
@@ -22,7 +26,6 @@ struct Differences {
 }
 
 impl Differences {
-    #[inline(never)]
     fn between(tour: &Tour, partner: &[Node]) -> Self {
         let mut edges = vec![[[NONE; 2]; 2]; tour.len()];
         let mut shared = vec![false; tour.len()];
@@ -57,7 +60,7 @@ impl Differences {
                 if choices[1] != NONE {
                     // Short cycles pay most often, so an ant that can close one does.
                     let closes = choices.map(|node| passed_at[node as usize][side ^ 1] as i32);
-                    let forced = closes[0] != closes[1] && knob!("SHORT", 1.0) > 0.0;
+                    let forced = closes[0] != closes[1];
                     next = choices[usize::from(if forced {
                         closes[1] > closes[0]
                     } else {
@@ -124,27 +127,18 @@ impl Cycle<'_> {
 
 /// Turns the planned change into one tour that still gains, if it can. Each subtour is joined by
 /// another ant's cycle or by an exchange of two edges, whichever is the cheaper.
-#[inline(never)]
 fn mend(graph: &Graph, tour: &Tour, rewiring: &mut Rewiring, cycles: &[Cycle]) -> bool {
     let (mut count, mut smallest) = rewiring.subtours();
     while count > 1 {
         rewiring.select(smallest);
         let budget = rewiring.gain;
-        let mut helper = None;
-        let mut tries = knob!("TRIES", 8.0) as usize;
-        for cycle in
-            cycles.iter().take_while(|cycle| budget + cycle.gain > 0 && knob!("TRIES", 8.0) > 0.0)
-        {
-            if cycle.nodes.len() <= knob!("HLEN", 1e9) as usize
-                && cycle.straddles(tour, rewiring)
-                && cycle.plan(&graph.space, tour, rewiring)
-            {
-                let helps = rewiring.subtours().0
-                    < count + knob!("LAX", 0.0) as usize * usize::from(cycle.gain > 0);
+        let (mut helper, mut tries) = (None, 0);
+        for cycle in cycles.iter().take_while(|cycle| budget + cycle.gain > 0) {
+            if cycle.straddles(tour, rewiring) && cycle.plan(&graph.space, tour, rewiring) {
+                helper = (rewiring.subtours().0 < count).then_some(cycle);
                 rewiring.retract(cycle.nodes.len() / 2, cycle.gain);
-                tries -= 1;
-                if helps || tries == 0 {
-                    helper = helps.then_some(cycle);
+                tries += 1;
+                if helper.is_some() || tries == HELPER_TRIES {
                     break;
                 }
             }
@@ -167,7 +161,6 @@ fn mend(graph: &Graph, tour: &Tour, rewiring: &mut Rewiring, cycles: &[Cycle]) -
 /// Sends ants from `tour` along all its differences with `partner`. An ant's change stays if it
 /// gains at least `price` for each unit of entropy that it costs the colony. Returns the gain per
 /// unit of the ants turned away, and the number kept.
-#[inline(never)]
 pub fn follow(
     graph: &Graph,
     (scent, price): (&Scent, f32),
@@ -192,11 +185,7 @@ pub fn follow(
 
     let mut chains = Chains::new(graph);
     let (mut refused, mut kept) = (Vec::new(), 0);
-    let slack = |cycle: &Cycle| {
-        (knob!("SLACK", 0.0) * space.distance(cycle.nodes[0], cycle.nodes[1]) as f64) as Cost
-            + knob!("TIES", 0.0) as Cost
-    };
-    for cycle in cycles.iter().filter(|cycle| cycle.gain + slack(cycle) > 0) {
+    for cycle in cycles.iter().take_while(|cycle| cycle.gain > 0) {
         let rewiring = &mut chains.rewiring;
         rewiring.clear();
         if !cycle.plan(space, tour, rewiring) || !mend(graph, tour, rewiring, &cycles) {
@@ -204,11 +193,12 @@ pub fn follow(
         }
         let mut lost = 0.0;
         rewiring.each_change(|a, b, sign| lost += scent.entropy_lost(a, b, sign));
-        if lost <= 0.0 || rewiring.gain as f32 >= price * lost {
+        let offered = rewiring.gain as f32 / lost;
+        if lost <= 0.0 || offered >= price {
             kept += 1;
-            chains.apply_and_polish(tour, knob!("POLISH", 8.0) as usize);
+            chains.apply_and_polish(tour, POLISH_DEPTH);
         } else {
-            refused.push(rewiring.gain as f32 / lost);
+            refused.push(offered);
         }
     }
     (refused, kept)

@@ -4,6 +4,11 @@
 use super::forest::{Bridge, span};
 use super::space::{Cost, Edge, LOCKED, NONE, Node, Space};
 
+/// The share of its last direction that a step keeps.
+const MOMENTUM: f32 = 0.3;
+/// A cluster's step beside a node's.
+const CLUSTER_PACE: f32 = 0.6;
+
 /// A 1-tree is a spanning tree of all nodes but this one, and two edges at this one. Leaving
 /// out the hub keeps the tree from becoming a star.
 pub fn special_node(space: &Space) -> Node {
@@ -74,11 +79,45 @@ impl Ascent {
         };
         let mut scales: Vec<f32> = shortest.iter().map(mean).collect();
         let overall = scales.iter().sum::<f32>() / scales.len() as f32;
-        let mix = knob!("MIX", 0.0) as f32;
-        scales.iter_mut().for_each(|scale| {
-            *scale = if *scale > 0.0 { *scale * (1.0 - mix) + mix * overall } else { overall }
-        });
+        scales.iter_mut().filter(|scale| **scale == 0.0).for_each(|scale| *scale = overall);
         scales
+    }
+
+    /// Moves the penalties of whole clusters, in proportion to the gap around each. Steps at
+    /// single nodes are too small ever to give a remote cluster its two edges.
+    fn shift_clusters(&self, space: &mut Space, special_edges: usize, excess: &[i32], step: f32) {
+        let weigh = |&index: &usize| (self.cost(index, &space.penalty) as f32, index as u32);
+        let mut tree: Vec<(f32, u32)> =
+            self.tree[..self.tree.len() - special_edges].iter().map(weigh).collect();
+        radsort::sort_by_key(&mut tree, |edge| edge.0);
+        // Clusters are numbered after the nodes, in the order that the tree's edges form them.
+        let nodes = space.len();
+        let mut parent: Vec<u32> = (0..(nodes + tree.len()) as u32).collect();
+        let mut top = parent.clone();
+        let mut excess = excess.to_vec();
+        for (&(_, index), cluster) in tree.iter().zip(nodes as u32..) {
+            let parts = <[Node; 2]>::from(self.edges[index as usize].0).map(|mut part| {
+                while top[part as usize] != part {
+                    top[part as usize] = top[top[part as usize] as usize];
+                    part = top[part as usize];
+                }
+                (parent[part as usize], top[part as usize]) = (cluster, cluster);
+                excess[part as usize]
+            });
+            excess.push(parts[0] + parts[1]);
+        }
+        let mut shift = vec![0.0f32; parent.len()];
+        for cluster in (nodes..parent.len()).rev() {
+            let (above, (height, index)) = (parent[cluster] as usize, tree[cluster - nodes]);
+            let gap =
+                if (index as usize) < self.fixed { 0.0 } else { tree[above - nodes].0 - height };
+            shift[cluster] = shift[above] + step * gap * excess[cluster].min(2) as f32;
+        }
+        space
+            .penalty
+            .iter_mut()
+            .zip(parent)
+            .for_each(|(penalty, cluster)| *penalty += shift[cluster as usize] as Cost);
     }
 
     /// Takes subgradient steps that shrink from `first` to `last`, in local scales.
@@ -88,9 +127,8 @@ impl Ascent {
         let mut excess = vec![0i32; space.len()];
         let mut step = first;
         let shrink = (last / first).powf(1.0 / steps as f32);
-        let keep = knob!("MOM", 0.3) as f32;
         for _ in 0..steps {
-            self.plant(space);
+            let special_edges = self.plant(space);
             excess.fill(-2);
             for &index in &self.tree {
                 let (a, b) = self.edges[index].0;
@@ -100,8 +138,10 @@ impl Ascent {
             if excess.iter().all(|&excess| excess == 0) {
                 return;
             }
+            self.shift_clusters(space, special_edges, &excess, step * CLUSTER_PACE);
             for node in 0..space.len() {
-                momentum[node] = keep * momentum[node] + (1.0 - keep) * excess[node].min(3) as f32;
+                momentum[node] =
+                    MOMENTUM * momentum[node] + (1.0 - MOMENTUM) * excess[node].min(3) as f32;
                 space.penalty[node] += (step * scales[node] * momentum[node]) as Cost;
             }
             step *= shrink;

@@ -10,6 +10,9 @@ use super::rewiring::Rewiring;
 use super::space::{Cost, Edge, LOCKED, Node};
 use super::tour::Tour;
 
+/// Moves in a chain when quality matters; longer ones find little more.
+pub const DEEP: usize = 12;
+
 /// An edge that the chain removes. It arrives at `from` by a new edge and goes on from `to`.
 #[derive(Clone, Copy, Default)]
 struct Link {
@@ -86,25 +89,21 @@ impl<'a> Chains<'a> {
     }
 
     /// Shortens the whole tour by chains of up to `depth` moves.
-    pub fn optimise(&mut self, tour: &mut Tour, depth: usize, trusted: Option<&Tour>) {
+    pub fn optimise(&mut self, tour: &mut Tour, depth: usize) {
         for node in self.graph.space.nodes() {
             for forwards in [true, false] {
-                let other = tour.edge_from(tour.place_of(node), forwards).1;
-                let known = trusted.is_some_and(|t| t.edge_between(node, other).is_some());
-                self.queue.push_back((node, other));
-                self.settle(
-                    tour,
-                    if known { knob!("SKIP", 99.0) as usize } else { depth }.min(depth),
-                );
+                self.queue.push_back((node, tour.edge_from(tour.place_of(node), forwards).1));
+                self.settle(tour, depth);
             }
         }
     }
 
-    /// Makes the double bridges that shorten the tour, and follows each up with chains.
-    pub fn bridge_all(&mut self, tour: &mut Tour, depth: usize) {
-        if knob!("BRIDGE", 1.0) > 0.0 {
-            self.graph.space.nodes().for_each(|node| self.bridge(tour, node, depth));
-        }
+    /// A tour shortened by chains, then by double bridges.
+    pub fn descend(graph: &'a Graph<'a>, order: Vec<Node>, depth: usize) -> Vec<Node> {
+        let (mut tour, mut chains) = (Tour::new(&graph.space, order), Self::new(graph));
+        chains.optimise(&mut tour, depth);
+        graph.space.nodes().for_each(|node| chains.bridge(&mut tour, node, depth));
+        tour.order
     }
 
     /// Tries the exchanges of two edges that gain but split the tour, and joins the parts again.
@@ -175,7 +174,7 @@ impl<'a> Chains<'a> {
     fn find_chain(&mut self, tour: &mut Tour, tail: Node, head: Node, depth: usize) -> bool {
         let Some(edge) = tour.edge_between(tail, head) else { return false };
         let mut gain = tour.costs[edge];
-        if depth == 0 || self.graph.likely.of(head).first().is_none_or(|arc| arc.cost >= gain) {
+        if self.graph.likely.of(head).first().is_none_or(|arc| arc.cost >= gain) {
             return false;
         }
         self.origin = (tour.place[head as usize], tour.order[edge] == tail);
@@ -213,7 +212,7 @@ impl<'a> Chains<'a> {
 
     /// Tries every 3-opt move from the head. Nodes are named t1 to t6 as in the paper.
     fn extend(&mut self, tour: &Tour, gain: Cost) -> Found {
-        let Graph { space, likely, core, .. } = self.graph;
+        let Graph { space, likely, .. } = self.graph;
         let (t1, t2) = (self.links[0].from, self.links[self.links.len() - 1].to);
         let link = |from: Node, place: usize, forwards: bool| {
             let (edge, to) = tour.edge_from(place, forwards);
@@ -222,11 +221,8 @@ impl<'a> Chains<'a> {
         let closing_floor = likely.of(t1).first().map_or(0, |arc| arc.cost);
         let (mut best, mut best_gain) = (None, 0);
         let place2 = tour.place_of(t2);
-        let wide = knob!("WIDE", 100.0) as usize;
-        let outer = if self.links.len() <= wide { likely } else { core };
-        let inner = if self.links.len() < wide { likely } else { core };
 
-        for &Arc { to: t3, cost } in outer.of(t2).iter().take_while(|arc| arc.cost < gain) {
+        for &Arc { to: t3, cost } in likely.of(t2).iter().take_while(|arc| arc.cost < gain) {
             let place3 = tour.place_of(t3);
             if tour.are_adjacent(place2, place3) | (t3 == t1) {
                 continue;
@@ -247,7 +243,8 @@ impl<'a> Chains<'a> {
                     return Found::Improvement;
                 }
                 let place4 = tour.place_of(t4);
-                for &Arc { to: t5, cost } in inner.of(t4).iter().take_while(|arc| arc.cost < gain) {
+                for &Arc { to: t5, cost } in likely.of(t4).iter().take_while(|arc| arc.cost < gain)
+                {
                     let place5 = tour.place_of(t5);
                     if tour.are_adjacent(place4, place5) | (t5 == t1) {
                         continue;
@@ -277,7 +274,8 @@ impl<'a> Chains<'a> {
                             self.links.extend([second, third]);
                             return Found::Improvement;
                         }
-                        let merit = gain + ((closed - gain) * knob!("PULL", 1.0) as Cost >> 3);
+                        // A slight pull towards the tail keeps chains from wandering off.
+                        let merit = gain + ((closed - gain) >> 3);
                         if gain > 0 && (best.is_none() || merit > best_gain) {
                             best_gain = merit;
                             best = Some(Move {

@@ -6,16 +6,24 @@ use rand::RngExt;
 use rand::seq::SliceRandom;
 use serde::{Deserialize, Serialize};
 
-use super::chain::Chains;
+use super::chain::{Chains, DEEP};
 use super::graph::Graph;
 use super::pace::LARGEST_COLONY;
 use super::scent::Scent;
 use super::space::{Cost, Node, Space};
 use super::tour::{Change, Tour};
 use super::{annealing, ants, greedy};
+use crate::tours::circuit::around;
 
 /// Tours seeded in one iteration.
 const SEEDING_BATCH: usize = 32;
+/// The least noise on a seed's edges. Larger colonies also get some seeds with more.
+const NOISE: f32 = 0.25;
+/// Colonies this small have no variety worth guarding.
+const TINY: usize = 2;
+/// A generation is quiet if it finds no better tour, and at most this many gaining ants per tour.
+const QUIET_ANTS: usize = 2;
+const QUIET_GENERATIONS: usize = 2;
 
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(transparent)]
@@ -75,8 +83,8 @@ impl Colony {
             size,
             pheromone,
             tours: vec![champion],
-            united: size <= knob!("UNITE", 2.0) as usize,
-            price: if size <= knob!("UNITE", 2.0) as usize { 0.0 } else { f32::MAX },
+            united: size <= TINY,
+            price: if size <= TINY { 0.0 } else { f32::MAX },
             generation: 0,
             quiet_generations: 0,
             finished: false,
@@ -104,6 +112,10 @@ impl Colony {
         self.tours.iter().min_by_key(|tour| tour.length).expect("there is a champion")
     }
 
+    pub fn crown(&mut self, champion: Member) {
+        (self.tours[0], self.scent) = (champion, None);
+    }
+
     pub fn is_finished(&self) -> bool {
         self.finished
     }
@@ -128,7 +140,7 @@ impl Colony {
         let mut ring: Vec<usize> = (usize::from(!self.united)..self.tours.len()).collect();
         ring.shuffle(random);
         let champion = (!self.united).then(|| (0, random.random_range(1..self.tours.len())));
-        let pairs = champion.into_iter().chain(crate::tours::circuit::around(&ring));
+        let pairs = champion.into_iter().chain(around(&ring));
         pairs.map(|(own, partner)| Task::Follow { own, partner }).collect()
     }
 
@@ -136,15 +148,12 @@ impl Colony {
         let space = &graph.space;
         match task {
             Task::Seed => {
-                let noise =
-                    if self.size > 1 && self.pheromone { knob!("NOISE", 0.25) as f32 } else { 0.0 };
-                let mut tour = Tour::new(space, greedy::tour(graph, &[], noise, random));
-                let champion = (knob!("SKIP", 99.0) < 99.0)
-                    .then(|| Tour::new(space, self.tours[0].order.clone()));
-                let mut chains = Chains::new(graph);
-                chains.optimise(&mut tour, knob!("DEPTH", 12.0) as usize, champion.as_ref());
-                chains.bridge_all(&mut tour, knob!("DEPTH", 12.0) as usize);
-                Report { tour: Some(Member::new(space, tour.order)), ..Report::default() }
+                let noisy = self.size > 1 && self.pheromone;
+                let noise = NOISE
+                    * (self.size as f32).powf(random.random::<f32>() / 2.0)
+                    * f32::from(noisy);
+                let order = Chains::descend(graph, greedy::tour(graph, &[], noise, random), DEEP);
+                Report { tour: Some(Member::new(space, order)), ..Report::default() }
             }
             Task::Follow { own, partner } => {
                 let mut tour = Tour::new(space, self.tours[own].order.clone());
@@ -171,7 +180,7 @@ impl Colony {
     }
 
     fn annealing_legs(&self) -> usize {
-        4 * self.size
+        8 * self.size
     }
 
     pub fn absorb(&mut self, reports: impl Iterator<Item = (Task, Report)>) {
@@ -203,37 +212,20 @@ impl Colony {
         }
         if followed {
             let improved = self.tours[1..].iter().map(|tour| tour.length).min() < best_before;
-            if knob!("LOG", 0.0) > 1.0 {
-                let mean =
-                    self.tours[1..].iter().map(|t| t.length as f64).sum::<f64>() / self.size as f64;
-                let b = self.best().length as f64;
-                eprintln!(
-                    "  gen {} champ {:.4} mean {:.4} kept {} refused {} price {:.3}",
-                    self.generation,
-                    100.0 * (self.tours[0].length as f64 / b - 1.0),
-                    100.0 * (mean / b - 1.0),
-                    kept,
-                    refused.len(),
-                    self.price as f64 / (b / self.tours[0].order.len() as f64)
-                );
-            }
             self.review(refused, kept, improved);
         }
     }
 
-    /// Lowers the price of entropy when too few ants can pay it, and notices the round's end.
+    /// Lowers the price of entropy to what half the refused ants offered, and notices the end.
     fn review(&mut self, mut refused: Vec<f32>, kept: usize, improved: bool) {
         self.generation += 1;
-        let wanted = (knob!("SHARE", 0.6) * (refused.len() + kept) as f64) as usize;
-        let lower = wanted.saturating_sub((knob!("KEPTW", 1.0) * kept as f64) as usize);
-        if !refused.is_empty() && (lower > 0 || kept == 0) {
-            let rank = lower.min(refused.len() - 1);
-            self.price = *refused.select_nth_unstable_by(rank, |a, b| b.total_cmp(a)).1;
+        if !refused.is_empty() {
+            let admitted = ((11 * refused.len() + kept) / 20).min(refused.len() - 1);
+            self.price = *refused.select_nth_unstable_by(admitted, |a, b| b.total_cmp(a)).1;
         }
-        let quiet =
-            !improved && (kept + refused.len()) as f64 <= knob!("QUIET", 1.0) * self.size as f64;
+        let quiet = !improved && kept + refused.len() <= QUIET_ANTS * self.size;
         self.quiet_generations = if quiet { self.quiet_generations + 1 } else { 0 };
-        if self.quiet_generations >= (knob!("PATIENCE", 2.0) as usize).min(self.size) {
+        if self.quiet_generations >= QUIET_GENERATIONS.min(self.size) {
             self.finished = self.united;
             (self.united, self.quiet_generations) = (true, 0);
         }

@@ -2,7 +2,13 @@
 
 use super::ascent::Ascent;
 use super::neighbours::Neighbours;
-use super::space::{Cost, Edge, Node, Space};
+use super::space::{Cost, Edge, Geometry, Node, Space};
+
+/// Edges at each node, by alpha-nearness: for building tours, for chains and for joins.
+const COUNTS: [usize; 3] = [3, 4, 6];
+/// One-way costs leave each node only half its moves, and no quadrants.
+const SPLIT_COUNTS: [usize; 3] = [5, 8, 16];
+const TABLE_COUNTS: [usize; 3] = [4, 6, 10];
 
 #[derive(Clone, Copy, Default)]
 pub struct Arc {
@@ -39,7 +45,6 @@ pub struct Graph<'a> {
     pub neighbours: Neighbours,
     /// The few edges most likely to be in a short tour.
     pub likely: Lists,
-    pub core: Lists,
     /// A wider choice, for joining subtours.
     pub near: Lists,
     /// Likely edges, each once, with their cost and distance.
@@ -49,8 +54,8 @@ pub struct Graph<'a> {
 impl<'a> Graph<'a> {
     pub fn new(space: Space<'a>) -> Self {
         let neighbours = Neighbours::of(&space);
-        let (likely, core, near) = Default::default();
-        Self { space, neighbours, likely, core, near, building_edges: Vec::new() }
+        let (likely, near) = Default::default();
+        Self { space, neighbours, likely, near, building_edges: Vec::new() }
     }
 
     /// Improves the penalties and ranks the candidates afresh.
@@ -59,9 +64,11 @@ impl<'a> Graph<'a> {
         ascent.climb(&mut self.space, steps, first_step, last_step);
         let alphas = ascent.alphas(&self.space);
         let (space, edges) = (&self.space, &self.neighbours.edges);
-        let likely_count =
-            if space.is_split() { knob!("KSPLIT", 8.0) } else { knob!("K", 4.0) } as usize;
-        let near_count = if space.is_split() { 16.0 } else { knob!("KN", 6.0) } as usize;
+        let [building_count, likely_count, near_count] = match space.geometry {
+            Geometry::Points { .. } => COUNTS,
+            _ if space.is_split() => SPLIT_COUNTS,
+            _ => TABLE_COUNTS,
+        };
 
         let mut ends = vec![0usize; space.len() + 1];
         edges.iter().flat_map(|&(a, b)| [a, b]).for_each(|node| ends[node as usize + 1] += 1);
@@ -74,28 +81,23 @@ impl<'a> Graph<'a> {
                 ends[from as usize] += 1;
             }
         }
-        (self.likely, self.core, self.near) = Default::default();
+        (self.likely, self.near) = Default::default();
         let mut builds = vec![false; edges.len()];
         let mut start = 0;
         for (&end, outlooks) in ends.iter().zip(&self.neighbours.outlooks) {
             let own = &mut ranked[std::mem::replace(&mut start, end)..end];
             own.sort_unstable_by_key(|edge| (edge.0, edge.1));
-            let best = |count: usize, quad: bool| {
-                let chosen = own.iter().enumerate();
-                let chosen = chosen.filter(move |(rank, edge)| {
-                    *rank < count || (quad && outlooks.contains(&edge.2))
-                });
+            // The nearest in each quadrant always stays, since only it may leave a cluster.
+            let best = |count: usize| {
+                let chosen = own
+                    .iter()
+                    .enumerate()
+                    .filter(move |(rank, edge)| *rank < count || outlooks.contains(&edge.2));
                 chosen.map(|(_, &(_, cost, to, _))| Arc { to, cost })
             };
-            self.likely.push(best(likely_count, knob!("QUAD", 1.0) > 0.0));
-            self.core.push(best(
-                if space.is_split() { likely_count } else { knob!("KC", 5.0) as usize },
-                false,
-            ));
-            self.near.push(best(near_count, true));
-            own.iter()
-                .take(knob!("KB", 5.0) as usize)
-                .for_each(|edge| builds[edge.3 as usize] = true);
+            self.likely.push(best(likely_count));
+            self.near.push(best(near_count));
+            own.iter().take(building_count).for_each(|edge| builds[edge.3 as usize] = true);
         }
         let building =
             edges.iter().zip(builds).filter(|(edge, builds)| *builds && edge.1 != space.hub);

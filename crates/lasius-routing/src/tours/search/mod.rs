@@ -1,12 +1,5 @@
 //! The default colony. `schedule` runs rounds of ever larger colonies; the rest are its tools.
 
-macro_rules! knob {
-    ($name:literal, $default:expr) => {{
-        static VALUE: std::sync::OnceLock<f64> = std::sync::OnceLock::new();
-        *VALUE.get_or_init(|| std::env::var($name).map_or($default, |v| v.parse().unwrap()))
-    }};
-}
-
 mod annealing;
 mod ants;
 mod ascent;

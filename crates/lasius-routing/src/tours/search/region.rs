@@ -59,11 +59,9 @@ impl<'a> Region<'a> {
         if changes.is_empty() {
             return;
         }
+        // Two regions may both have moved the hub.
         let applies = |&((a, b), sign): &Change| tour.edge_between(a, b).is_some() == (sign < 0);
         if !changes.iter().all(applies) {
-            if knob!("LOG", 0.0) > 0.0 {
-                eprintln!("stale region");
-            }
             return;
         }
         rewiring.plan(whole, tour, &changes, 1);
@@ -77,8 +75,6 @@ impl<'a> Region<'a> {
         if rewiring.join_subtours(whole, tour, near) {
             rewiring.apply(tour);
             tour.changes.clear();
-        } else if knob!("LOG", 0.0) > 0.0 {
-            eprintln!("unjoined region");
         }
     }
 }

@@ -7,6 +7,9 @@ use super::graph::Arc;
 use super::space::{Cost, LOCKED, NONE, Node, Space};
 use super::tour::{Change, Tour};
 
+/// A join is looked for among this many nodes at either end of each stretch.
+const JOIN_REACH: usize = 100;
+
 /// Cut `c` leaves two loose ends: port `2c` before it and port `2c + 1` after it.
 #[derive(Clone, Copy)]
 struct Port {
@@ -224,7 +227,6 @@ impl Rewiring {
 
     /// The cheapest exchange of two edges that joins the selected subtour to another, if it costs
     /// less than `limit`.
-    #[inline(never)]
     pub fn cheapest_join<I: Iterator<Item = Arc>>(
         &self,
         space: &Space,
@@ -233,10 +235,9 @@ impl Rewiring {
         near: impl Fn(Node) -> I,
     ) -> Option<Join> {
         let mut join = None;
-        let reach = knob!("REACH", 300.0) as usize;
         for places in &self.selected {
-            let head = places.start + reach.min(places.len());
-            let tail = head.max(places.end.saturating_sub(reach));
+            let head = places.start + JOIN_REACH.min(places.len());
+            let tail = head.max(places.end.saturating_sub(JOIN_REACH));
             for place in (places.start..head).chain(tail..places.end) {
                 let a = tour.order[place];
                 for Arc { to: c, cost } in near(a) {
@@ -249,7 +250,7 @@ impl Rewiring {
                         for cd in outer {
                             let removed = ab.cost + cd.cost;
                             // Of the two new edges, it is enough to come upon the cheaper.
-                            if 2 * cost >= limit + removed && knob!("HALF", 1.0) > 0.0 {
+                            if 2 * cost >= limit + removed {
                                 continue;
                             }
                             let price = cost + space.cost(ab.other, cd.other) - removed;

@@ -259,14 +259,6 @@ impl<'a> Schedule<'a> {
         self.state.wave += 1;
         if self.state.wave == self.pace().waves() {
             let (size, nodes) = (self.pace().colony, self.encoding.space.len());
-            if knob!("LOG", 0.0) > 0.0 {
-                eprintln!(
-                    "round {} size {size} regions {} cost {}",
-                    self.state.round,
-                    self.pace().regions,
-                    self.cost
-                );
-            }
             let state = &mut self.state;
             state.fruitless_rounds = if state.fruitful { 0 } else { state.fruitless_rounds + 1 };
             state.settled |= size >= 64 && state.fruitless_rounds >= 2
@@ -350,6 +342,22 @@ impl Resumable for Schedule<'_> {
 
     fn save(&self) -> serde_json::Result<Box<RawValue>> {
         serde_json::value::to_raw_value(&self.state)
+    }
+
+    fn welcome(&mut self, solution: Vec<u32>) -> Result<()> {
+        let known = solution.iter().all(|&stop| (stop as usize) < self.circuit.stops());
+        let order = if known { self.encoding.encode(&solution) } else { Vec::new() };
+        ensure!(self.encoding.space.is_tour(&order), "the newcomer is no route of this problem");
+        let newcomer = Member::new(&self.encoding.space, order);
+        if newcomer.length < self.state.best.length {
+            // Regions were cut from the tour that this replaces, so their wave starts again.
+            match (self.regions.drain(..).count(), &mut self.state.colonies[..]) {
+                (0, [colony]) => colony.crown(newcomer.clone()),
+                _ => self.state.colonies.clear(),
+            }
+            self.offer(newcomer);
+        }
+        Ok(())
     }
 
     fn restore(&mut self, state: &RawValue, turn: &Turn) -> Result<()> {

@@ -7,11 +7,10 @@ use super::chain::Chains;
 use super::graph::Graph;
 use super::neighbours::Neighbours;
 use super::space::{Cost, Edge, Geometry, Node, Space};
-use super::tour::Tour;
 use super::{assignment, bound, greedy};
 
 /// Further ascents bring nothing.
-const LAST_LEVEL: u32 = 10;
+const LAST_LEVEL: u32 = 9;
 
 pub struct Survey<'a> {
     pub graph: Graph<'a>,
@@ -22,7 +21,7 @@ pub struct Survey<'a> {
 
 /// The ascent that every colony has before it starts.
 pub fn first_ascent(graph: &mut Graph) {
-    graph.ascend(knob!("STEPS", 30.0) as usize, knob!("T0", 0.4) as f32, knob!("T1", 0.005) as f32);
+    graph.ascend(30, 0.35, 0.005);
 }
 
 impl<'a> Survey<'a> {
@@ -45,11 +44,7 @@ impl<'a> Survey<'a> {
     /// A decent tour at once.
     pub fn first_tour(&self) -> Vec<Node> {
         let order = greedy::tour(&self.graph, &self.assigned, 0.0, &mut stream(0, 0, 0));
-        let mut tour = Tour::new(&self.graph.space, order);
-        let mut chains = Chains::new(&self.graph);
-        chains.optimise(&mut tour, knob!("FDEPTH", 2.0) as usize, None);
-        chains.bridge_all(&mut tour, knob!("FDEPTH", 2.0) as usize);
-        tour.order
+        Chains::descend(&self.graph, order, 3)
     }
 
     /// Takes the bound, and the edges of its tree that the sparse graph lacks.
@@ -71,14 +66,12 @@ impl<'a> Survey<'a> {
                     let under_penalties = Neighbours::of(&self.graph.space).edges;
                     self.graph.neighbours.add(&self.graph.space, under_penalties);
                 }
-                let steps = knob!("STEPS2", 15.0) as usize * self.level as usize;
-                self.graph.ascend(steps, knob!("T2", 0.1) as f32, knob!("T3", 0.002) as f32);
+                self.graph.ascend(10 * self.level as usize, 0.12, 0.002);
             }
-            if self.level > 2 || self.is_table() || self.graph.space.len() < 500 {
+            // On many points the bound costs as much as a few tours, so the first rounds skip it.
+            let is_cheap = self.is_table() || self.graph.space.len() < 500;
+            if is_cheap || self.level >= 3 && self.level % 2 == 1 {
                 self.verify();
-            }
-            if knob!("LOG", 0.0) > 0.0 {
-                eprintln!("bound {:?}", self.bound.map(|b| b as f64 / self.graph.space.scale));
             }
         }
     }

@@ -19,7 +19,7 @@ impl<'a> ThreeOpt<'a> {
 
     pub fn improve(&self, order: &mut Vec<u32>) {
         let mut tour = Tour::new(&self.encoding.space, self.encoding.encode(order));
-        Chains::new(&self.survey.graph).optimise(&mut tour, 1, None);
+        Chains::new(&self.survey.graph).optimise(&mut tour, 1);
         *order = self.encoding.decode(&tour.order);
     }
 }

@@ -4,7 +4,11 @@
 //! order, so every instruction set gives the same bits.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{f32x16, mask32x16};
+use fearless_simd::{Level, dispatch, f32x16, mask32x16};
+use rand::Rng;
+use smallvec::SmallVec;
+
+use crate::random::Stream;
 
 pub const LANES: usize = 16;
 pub type Block = [f32; LANES];
@@ -101,6 +105,21 @@ impl<'a, S: Simd> Wheel<'a, S> {
         }
         passed * LANES + lane
     }
+}
+
+/// Draws one of a few options in proportion to `weights`, or evenly if none has any weight.
+pub fn roulette(weights: &[f64], random: &mut Stream) -> usize {
+    let most = weights.iter().copied().fold(0.0, f64::max);
+    let mut blocks = SmallVec::<[Block; 1]>::from_elem([0.0; LANES], weights.len().div_ceil(LANES));
+    for (slot, &weight) in blocks.as_flattened_mut().iter_mut().zip(weights) {
+        *slot = if weight == most { 1.0 } else { (weight / most) as f32 };
+    }
+    let allowed = SmallVec::<[u16; 4]>::from_elem(u16::MAX, blocks.len());
+    let [point, within] = fractions(random.next_u64());
+    dispatch!(Level::baseline(), simd => {
+        let wheel = Wheel::new(simd, &blocks, &allowed);
+        wheel.pick(point * wheel.total(), within)
+    })
 }
 
 /// The first allowed option with the largest weight, and that weight.

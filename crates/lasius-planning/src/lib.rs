@@ -1,0 +1,3 @@
+//! Optimisation beyond routes.
+
+pub mod continuous;

@@ -1,0 +1,66 @@
+//! The private module `lasius._native`. It checks, delegates and converts; values cross as JSON
+//! and arrays as bytes.
+
+mod custom;
+mod errors;
+mod lab;
+mod outcome;
+mod task;
+
+use pyo3::prelude::*;
+
+#[pymodule]
+mod _native {
+    use std::ffi::OsString;
+
+    use lasius::commands::COMMANDS;
+    use lasius_colony::{Declared, Parameter, Settings};
+    use pyo3::prelude::*;
+
+    use super::errors::{Reply, from_json, to_json};
+    #[pymodule_export]
+    use super::{
+        errors::NoSolutionError,
+        lab::{study, tune},
+        outcome::Outcome,
+        task::Task,
+    };
+
+    #[pymodule_export]
+    #[expect(non_upper_case_globals, reason = "Python's name for it")]
+    const __version__: &str = env!("CARGO_PKG_VERSION");
+
+    /// Runs the command line, and returns its exit status.
+    #[pyfunction]
+    fn main(py: Python, arguments: Vec<OsString>) -> u8 {
+        py.detach(|| lasius::cli::main(arguments))
+    }
+
+    /// The names of a command's options, or else of the settings.
+    #[pyfunction]
+    fn parameter_names(command: &str) -> Vec<&'static str> {
+        let name = |parameter: &Parameter| parameter.name;
+        match COMMANDS.iter().find(|known| known.name == command) {
+            Some(command) => command.options().map(name).collect(),
+            None => Settings::PARAMETERS.iter().map(name).collect(),
+        }
+    }
+
+    /// Replaces a file whole or not at all.
+    #[pyfunction]
+    fn write_text(path: std::path::PathBuf, text: &str) -> Reply<()> {
+        Ok(lasius_table::write_file(&path, |out| out.write_all(text.as_bytes()))?)
+    }
+
+    /// Settings given directly on top of stored ones, all as JSON.
+    #[pyfunction]
+    fn overlay(base: &str, given: &str) -> Reply<String> {
+        Ok(to_json(&lasius::settings_file::overlay(from_json(base)?, from_json(given)?)))
+    }
+
+    /// The values in a settings file, as JSON.
+    #[pyfunction]
+    fn read_settings(path: std::path::PathBuf) -> Reply<String> {
+        Ok(to_json(&lasius::settings_file::read(&path)?))
+    }
+}

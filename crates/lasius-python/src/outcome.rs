@@ -1,0 +1,132 @@
+//! A result's texts, tables and pictures, made when asked for.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use lasius::Exhibit;
+use lasius::commands::{self, check_format};
+use lasius_table::{Cell, Sheet, TABLE_FORMATS, check_destination, write_file};
+use pyo3::prelude::*;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::errors::{Reply, from_json, to_json};
+
+/// All that an outcome shows, apart from the problem, so that it can be pickled.
+#[derive(Serialize, Deserialize)]
+struct Kept {
+    json: String,
+    tabular: bool,
+    pictures: Exhibit,
+    facts: Vec<(String, String)>,
+    /// The header, then the rows.
+    table: Vec<Vec<Value>>,
+}
+
+impl commands::Outcome for Kept {
+    fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
+        out.write_all(self.json.as_bytes())
+    }
+
+    fn facts(&self) -> Vec<(String, String)> {
+        self.facts.clone()
+    }
+
+    fn is_tabular(&self) -> bool {
+        self.tabular
+    }
+
+    fn sheet(&self) -> Sheet<'_> {
+        let cell = |value: &Value| {
+            value.as_f64().map_or_else(|| Cell::Text(commands::spelled(value).into()), Cell::Number)
+        };
+        let header = self.table[0].iter().map(commands::spelled).collect();
+        Sheet {
+            header,
+            rows: self.table.len() - 1,
+            row: Box::new(move |row| self.table[row + 1].iter().map(cell).collect()),
+        }
+    }
+
+    fn pictures(&self) -> Exhibit {
+        self.pictures.clone()
+    }
+}
+
+#[pyclass(frozen, module = "lasius._native")]
+pub struct Outcome {
+    inner: Box<dyn commands::Outcome>,
+    own_formats: Vec<String>,
+}
+
+impl Outcome {
+    pub fn of(inner: Box<dyn commands::Outcome>, own_formats: &[&str]) -> Self {
+        Self { inner, own_formats: own_formats.iter().map(|format| format.to_string()).collect() }
+    }
+
+    fn cells(&self) -> Vec<Vec<Value>> {
+        let value = |cell: Cell| match cell {
+            Cell::Number(number) if number.fract() == 0.0 && number.abs() < 1e15 => {
+                (number as i64).into()
+            }
+            Cell::Number(number) => number.into(),
+            Cell::Text(text) => text.into(),
+        };
+        self.inner.sheet().lines().map(|line| line.into_iter().map(value).collect()).collect()
+    }
+}
+
+#[pymethods]
+impl Outcome {
+    #[new]
+    fn unpickle(kept: &str) -> Reply<Self> {
+        Ok(Self::of(Box::new(from_json::<Kept>(kept)?), &[]))
+    }
+
+    fn __getnewargs__(&self) -> PyResult<(String,)> {
+        let inner = &self.inner;
+        let kept = Kept {
+            json: self.json()?,
+            tabular: inner.is_tabular(),
+            pictures: inner.pictures(),
+            facts: inner.facts(),
+            table: self.cells(),
+        };
+        Ok((to_json(&kept),))
+    }
+
+    fn json(&self) -> PyResult<String> {
+        let mut json = Vec::new();
+        self.inner.write_json(&mut json)?;
+        Ok(String::from_utf8(json)?)
+    }
+
+    fn summary(&self) -> String {
+        self.inner.summary()
+    }
+
+    /// The header and the rows, as JSON.
+    fn table(&self) -> String {
+        to_json(&self.cells())
+    }
+
+    fn svg(&self, py: Python) -> String {
+        py.detach(|| self.inner.pictures().svg())
+    }
+
+    fn save(&self, py: Python, path: PathBuf, inputs: Vec<PathBuf>) -> Reply<Option<String>> {
+        let own: Vec<&str> = self.own_formats.iter().map(String::as_str).collect();
+        check_format(&path, &[&TABLE_FORMATS, &["json", "html"], &lasius::FIGURE_FORMATS, &own])?;
+        check_destination(&path, &inputs.iter().map(PathBuf::as_path).collect::<Vec<_>>())?;
+        Ok(py.detach(|| match lasius_table::extension(&path).as_str() {
+            "html" => {
+                write_file(&path, |out| out.write_all(self.inner.exhibit().html(None).as_bytes()))
+                    .map(|()| None)
+            }
+            format if lasius::FIGURE_FORMATS.contains(&format) => {
+                self.inner.pictures().write_figure(&path)
+            }
+            _ => self.inner.write(&path).map(|()| None),
+        })?)
+    }
+}

@@ -1,0 +1,248 @@
+//! Problems built from Python's data, and solving them.
+
+use std::ops::ControlFlow;
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use lasius::commands::{self, Command, MinimizeTask, PathTask, RouteTask};
+use lasius::custom::{CustomTask, Layout, Shape, Shortcut};
+use lasius::{
+    Checkpoint, Control, Progress, ReadOptions, Settings, Values, continuous, path, route,
+};
+use lasius_colony::{Declared, invalid};
+use lasius_table::Table;
+use pyo3::prelude::*;
+use pyo3::pybacked::PyBackedBytes;
+
+use crate::custom::{Batched, Scripted};
+use crate::errors::{Reply, floats, from_json, in_python, to_json};
+use crate::outcome::Outcome;
+
+/// How often a run takes the GIL to look for Ctrl-C and to show progress.
+pub const HEARTBEAT: Duration = Duration::from_millis(50);
+
+#[pyclass(frozen, module = "lasius._native")]
+pub struct Task(pub Box<dyn commands::Task>);
+
+#[derive(FromPyObject)]
+pub enum Column {
+    Numbers(PyBackedBytes),
+    Text(Vec<String>),
+}
+
+/// A problem's data, as the package prepares them.
+#[derive(FromPyObject)]
+pub enum Data {
+    /// What the array holds, its values, and its number of columns.
+    Array(String, PyBackedBytes, usize),
+    Table(Vec<String>, Vec<Column>),
+    /// The nodes' names, and the edges between their positions.
+    Graph(Vec<String>, Vec<(usize, usize, f64)>),
+    File(PathBuf),
+}
+
+fn table(header: &[String], columns: Vec<Column>) -> Table {
+    let spell = |number: f64| if number.is_nan() { String::new() } else { number.to_string() };
+    let text = |column| match column {
+        Column::Numbers(bytes) => floats(&bytes).into_iter().map(spell).collect(),
+        Column::Text(cells) => cells,
+    };
+    let columns: Vec<Vec<String>> = columns.into_iter().map(text).collect();
+    let mut table = Table::in_memory();
+    table.push_row(0, header);
+    for row in 0..columns.first().map_or(0, Vec::len) {
+        table.push_row(row, columns.iter().map(|column| &column[row]));
+    }
+    table
+}
+
+fn route_problem(data: Data, values: &Values) -> lasius::Result<route::Problem> {
+    let options = route::Options::from_values(values)?;
+    match data {
+        Data::File(path) => {
+            return route::Problem::read(path, &options, &ReadOptions::from_values(values)?);
+        }
+        Data::Table(header, columns) => {
+            return route::Problem::from_table(table(&header, columns), &options);
+        }
+        Data::Graph(names, edges) => {
+            route::Problem::from_edges(names.len(), &edges, options.directed == Some(true))?
+                .with_names(names)
+        }
+        Data::Array(kind, bytes, width) => match (kind.as_str(), width, floats(&bytes)) {
+            ("matrix", _, costs) => route::Problem::from_matrix(width, costs),
+            ("lat_lon", 2, values) => route::Problem::from_lat_lon(values.as_chunks().0),
+            ("points", 2, values) => route::Problem::from_points::<2>(values.as_chunks().0),
+            ("points", 3, values) => route::Problem::from_points::<3>(values.as_chunks().0),
+            _ => Err(invalid!("{kind} cannot have {width} columns; give distances as matrix=")),
+        },
+    }?
+    .with_options(&options)
+}
+
+#[pymethods]
+impl Task {
+    /// Any command's problem from a file.
+    #[staticmethod]
+    fn load(py: Python, command: &str, path: PathBuf, options: &str) -> Reply<Self> {
+        Ok(Self(py.detach(|| (Command::named(command)?.load)(&path, &from_json(options)?))?))
+    }
+
+    /// `start`, `end` and `initial` are positions; names go in the options.
+    #[staticmethod]
+    fn route(
+        py: Python,
+        data: Data,
+        options: &str,
+        start: Option<usize>,
+        end: Option<usize>,
+        initial: Option<Vec<usize>>,
+    ) -> Reply<Self> {
+        let problem = py.detach(|| {
+            let problem = route_problem(data, &from_json(options)?)?;
+            let problem = start.into_iter().try_fold(problem, route::Problem::starting_at)?;
+            let problem = end.into_iter().try_fold(problem, route::Problem::ending_at)?;
+            initial.into_iter().try_fold(problem, route::Problem::with_initial)
+        })?;
+        Ok(Self(Box::new(RouteTask(problem.into()))))
+    }
+
+    #[staticmethod]
+    fn path(py: Python, data: Data, options: &str) -> Reply<Self> {
+        let problem = py.detach(|| {
+            let values = from_json(options)?;
+            let options = path::Options::from_values(&values)?;
+            match data {
+                Data::File(file) => {
+                    path::Problem::read(file, &options, &ReadOptions::from_values(&values)?)
+                }
+                Data::Table(header, columns) => {
+                    path::Problem::from_table(table(&header, columns), &options)
+                }
+                Data::Graph(names, edges) => path::Problem::between_names(names, &edges, &options),
+                Data::Array(_, bytes, width) => {
+                    let free = floats(&bytes).into_iter().map(|cell| cell == 0.0).collect();
+                    path::Problem::across(path::Grid::new(width, free)?, &options)
+                }
+            }
+        })?;
+        Ok(Self(Box::new(PathTask(problem.into()))))
+    }
+
+    /// `extra` is a subset's size, an assignment's options, or whether a cycle is symmetric.
+    #[staticmethod]
+    fn shortcut(
+        kind: &str,
+        items: usize,
+        extra: Option<usize>,
+        costs: Py<PyAny>,
+        desirability: Option<&[u8]>,
+    ) -> Reply<Self> {
+        let shape = match kind {
+            "permutation" => Shape::Permutation { items },
+            "cycle" => Shape::Cycle { items, symmetric: extra == Some(1) },
+            "subset" => Shape::Subset { items, size: extra },
+            _ => Shape::Assignment { items, options: extra.unwrap_or(0) },
+        };
+        let problem = desirability
+            .map(floats)
+            .into_iter()
+            .try_fold(Shortcut::new(shape, Batched(costs)), Shortcut::with_desirability)?;
+        Ok(Self(Box::new(CustomTask(problem))))
+    }
+
+    #[staticmethod]
+    fn scripted(
+        adapter: Py<PyAny>,
+        moves: usize,
+        layout: &str,
+        slots: usize,
+        polished: bool,
+    ) -> Reply<Self> {
+        let layout = match layout {
+            "items" => Layout::Items,
+            "chain" => Layout::Chain,
+            "slots" => Layout::Slots(slots),
+            "tour" | "one-way-tour" => Layout::Tour { symmetric: layout == "tour" },
+            _ => {
+                return Err(invalid!(
+                    "layout: {layout} is not one of items, chain, slots, tour, one-way-tour"
+                )
+                .into());
+            }
+        };
+        Ok(Self(Box::new(CustomTask(Scripted { adapter, moves, layout, polished }))))
+    }
+
+    /// Each variable is its kind and its bounds.
+    #[staticmethod]
+    fn function(values: Py<PyAny>, variables: Vec<(String, f64, f64)>) -> Reply<Self> {
+        let variable = |(kind, low, high): (String, f64, f64)| match kind.as_str() {
+            "whole" => continuous::Variable::Whole(low as i64, high as i64),
+            "category" => continuous::Variable::Category(high as usize),
+            _ => continuous::Variable::Real(low, high),
+        };
+        let problem = continuous::Problem::new(
+            Batched(values),
+            variables.into_iter().map(variable).collect(),
+        )?;
+        Ok(Self(Box::new(MinimizeTask(problem))))
+    }
+
+    /// `watch` gets the progress, after every iteration if `eager`, and returns true to stop.
+    /// `save` gets each checkpoint and its best solution, so many seconds apart.
+    #[pyo3(signature = (settings, watch, eager, resume=None, immigrant=None, save=None))]
+    fn solve(
+        this: &Bound<Self>,
+        settings: &str,
+        watch: Py<PyAny>,
+        eager: bool,
+        resume: Option<&str>,
+        immigrant: Option<Vec<u32>>,
+        save: Option<(f64, Py<PyAny>)>,
+    ) -> Reply<Outcome> {
+        let task = &this.get().0;
+        let answer = this.py().detach(|| {
+            let mut beat = Instant::now();
+            let mut observe =
+                |&Progress { iteration, seconds, best, iteration_best, mean }: &Progress| {
+                    if !eager && beat.elapsed() < HEARTBEAT {
+                        return Ok(ControlFlow::Continue(()));
+                    }
+                    beat = Instant::now();
+                    let stop = in_python(|py| {
+                        py.check_signals()?;
+                        watch
+                            .bind(py)
+                            .call1((iteration, seconds, best, iteration_best, mean))?
+                            .is_truthy()
+                    });
+                    Ok(if stop? { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+                };
+            let mut keep = |saved: &Checkpoint| {
+                save.iter().try_for_each(|(_, save)| {
+                    in_python(|py| {
+                        save.call1(py, (to_json(saved), saved.best().to_vec())).map(drop)
+                    })
+                })
+            };
+            let interval = save
+                .as_ref()
+                .map(|save| Duration::try_from_secs_f64(save.0).unwrap_or(Duration::MAX));
+            let control = Control {
+                observer: Some(&mut observe),
+                checkpoints: interval.map(|interval| (interval, &mut keep as _)),
+                resume: resume.map(|json| Checkpoint::from_json(json.as_bytes())).transpose()?,
+                immigrant,
+                ..Control::default()
+            };
+            task.solve(&Settings::from_values(&from_json(settings)?)?, control)
+        })?;
+        Ok(Outcome::of(answer, task.own_formats()))
+    }
+
+    /// Runs one trial of a study, and returns its measure.
+    fn measure(&self, py: Python, trial: &str) -> Reply<String> {
+        Ok(to_json(&py.detach(|| from_json::<lasius::lab::Trial>(trial)?.run(&*self.0, None))?))
+    }
+}

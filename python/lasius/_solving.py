@@ -1,0 +1,121 @@
+"""One function for each command."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from . import _custom, _functions, _jobs, _native
+from ._keywords import Reading, Routing, Running, StrPath, encode, take_settings
+from ._progress import ProgressLine
+from ._results import (
+    BridgeResult,
+    MinimizeResult,
+    PathResult,
+    Progress,
+    Result,
+    RouteResult,
+    SolveResult,
+)
+
+if TYPE_CHECKING:
+    from typing import Unpack
+
+R = TypeVar("R", bound=Result)
+_CHECKPOINT_SECONDS = 10.0
+
+
+def _run(make: Callable[..., _jobs.Job[R]], subject: Any, **keywords: Any) -> R:
+    settings = take_settings(keywords)
+    callback, progress = keywords.pop("callback", None), keywords.pop("progress", None)
+    checkpoint = keywords.pop("checkpoint", None)
+    job = make(subject, **keywords)
+    if job.in_python:
+        settings["threads"] = 1
+    resume = None
+    if checkpoint and os.path.exists(checkpoint):
+        with open(checkpoint, encoding="utf-8", errors="replace") as file:
+            resume = file.read()
+
+    def save(state: str, _: list[int]) -> None:
+        _native.write_text(checkpoint, state)
+
+    with ProgressLine(progress) as line:
+
+        def watch(*values: Any) -> object:
+            if line.is_due():
+                line.show("iteration {}, {:.1f} s, best {:.7g}".format(*values))
+            return callback and callback(Progress(*values))
+
+        saving = (_CHECKPOINT_SECONDS, save) if checkpoint else None
+        outcome = job.task().solve(encode(settings), watch, bool(callback), resume, None, saving)
+    return job.present(outcome)
+
+
+def route(
+    stops: Any = None,
+    *,
+    matrix: Any = None,
+    lat_lon: Any = None,
+    edges: Any = None,
+    start: Any = None,
+    end: Any = None,
+    initial: Sequence[int] | StrPath | None = None,
+    **keywords: Unpack[Routing],
+) -> RouteResult:
+    """Finds a short route through all stops.
+
+    Give one of: `stops`, which is rows of x and y (and z), a file, a pandas frame or a networkx
+    graph; a `matrix` of costs, in which inf forbids a leg; rows of `lat_lon` in degrees; or
+    `edges` as rows of from, to and cost. `start` and `end` are a name, a position from 0, or a
+    graph's node. Other keywords are the flags of `lasius route`.
+    """
+    sources = {"matrix": matrix, "lat_lon": lat_lon, "edges": edges}
+    return _run(_jobs.route, stops, **sources, start=start, end=end, initial=initial, **keywords)
+
+
+def path(
+    network: Any = None,
+    from_: Any = None,
+    to: Any = None,
+    *,
+    edges: Any = None,
+    **keywords: Unpack[Reading],
+) -> PathResult:
+    """Finds a short path.
+
+    `network` is a file, a frame of edges, a networkx graph, or a grid of 0 (free) and 1; or give
+    `edges` as rows of from, to and cost. The ends are nodes' names, or `(x, y)` on a grid.
+    """
+    return _run(_jobs.path, network, edges=edges, from_=from_, to=to, **keywords)
+
+
+def bridge(
+    lengths: Sequence[int] | None = None,
+    *,
+    opens_at: int | None = None,
+    **keywords: Unpack[Running],
+) -> BridgeResult:
+    """Simulates the double bridge, with two routes of these lengths."""
+    return _run(_jobs.bridge, lengths, opens_at=opens_at, **keywords)
+
+
+def solve(problem: _custom.Problem | _custom.Shortcut, **keywords: Unpack[Running]) -> SolveResult:
+    """Solves your own `Problem`, or a `permutation`, `cycle`, `subset` or `assignment`."""
+    return _run(_custom.job, problem, **keywords)
+
+
+def minimize(
+    function: Callable[[Any], Any],
+    bounds: Sequence[_functions.Bound],
+    *,
+    batch: bool = False,
+    **keywords: Unpack[Running],
+) -> MinimizeResult:
+    """Minimises a function within bounds, each a pair of low and high, an `Integer` or a `Choice`.
+
+    The function takes an array, or a list if any variable is not continuous. With `batch` it takes
+    one such row for each ant, and returns a value for each.
+    """
+    return _run(_functions.job, function, bounds=bounds, batch=batch, **keywords)
