@@ -171,5 +171,5 @@ fn vector_width_and_thread_count_never_change_a_bit() {
 
 #[test]
 fn streams_are_pinned_so_that_seeds_mean_the_same_in_every_release() {
-    assert_eq!(stream(1, 2, 3).next_u64(), 0);
+    assert_eq!(stream(1, 2, 3).next_u64(), 14133381678652592251);
 }

@@ -20,16 +20,16 @@ impl Batched {
 }
 
 impl Costs for Batched {
+    const BATCHED: bool = true;
+
     fn of_one(&self, solution: &[u32]) -> Result<f64> {
-        self.of_many(&[solution.to_vec()])
-            .unwrap_or(Ok(Vec::new()))
-            .map(|costs| costs.first().copied().unwrap_or(f64::NAN))
+        Ok(self.of_many(&[solution.to_vec()])?.first().copied().unwrap_or(f64::NAN))
     }
 
-    fn of_many(&self, solutions: &[Vec<u32>]) -> Option<Result<Vec<f64>>> {
+    fn of_many(&self, solutions: &[Vec<u32>]) -> Result<Vec<f64>> {
         let bytes: Vec<u8> =
             solutions.iter().flatten().flat_map(|&item| i64::from(item).to_ne_bytes()).collect();
-        Some(self.call(&bytes, solutions.iter().map(Vec::len).collect()))
+        self.call(&bytes, solutions.iter().map(Vec::len).collect())
     }
 }
 

@@ -13,7 +13,9 @@ use lasius_colony::{
 };
 use serde::Serialize;
 
-pub const METHODS: [&str; 2] = ["deneubourg", "proportional"];
+/// When all ants mark alike, the short route leads only for a moment and often loses. So by
+/// default a branch gets fewer marks the longer it is, as from real *Lasius niger*.
+pub const METHODS: [&str; 3] = ["default", "deneubourg", "proportional"];
 const LONGEST_ROUTE: usize = 1000;
 /// The share is taken over this many round trips of the longer route.
 const WINDOW_TRIPS: usize = 4;
@@ -53,7 +55,7 @@ pub fn defaults(_size: usize, given: &Settings) -> Result<Settings> {
         "method: {method} is not one of {}",
         METHODS.join(", ")
     );
-    let nonlinear = method == METHODS[0];
+    let nonlinear = method != "proportional";
     Ok(Settings {
         method: Some(method),
         iterations: Some(500),
@@ -135,8 +137,11 @@ impl Search for Colony<'_> {
         let (lengths, tick) = (self.bridge.lengths, turn.iteration + 1);
         let Settings { rho, alpha, initial_trail, pheromone, .. } = *self.settings;
         self.marks.iter_mut().flatten().for_each(|marks| *marks *= 1.0 - rho.unwrap_or(0.0));
+        let graded = self.settings.method.as_deref() == Some(METHODS[0]);
+        let amounts = lengths
+            .map(|length| if graded { (lengths[0] - 2) as f64 / (length - 2) as f64 } else { 1.0 });
         for ant in &mut self.ants {
-            self.marks[ant.route][ant.place - usize::from(!ant.outbound)] += 1.0;
+            self.marks[ant.route][ant.place - usize::from(!ant.outbound)] += amounts[ant.route];
             ant.place = if ant.outbound { ant.place + 1 } else { ant.place - 1 };
             ant.outbound ^= ant.place == 0 || ant.place == lengths[ant.route];
         }

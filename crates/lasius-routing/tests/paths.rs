@@ -91,7 +91,7 @@ fn shares(lengths: &str, opens_at: u64, rho: f64) -> Vec<f64> {
     let bridge =
         Bridge::new(&Options { lengths: Some(lengths.into()), opens_at: Some(opens_at) }).unwrap();
     let settings =
-        |seed| Settings { rho: Some(rho), iterations: Some(1000), ..using("deneubourg", seed) };
+        |seed| Settings { rho: Some(rho), iterations: Some(1000), ..using("default", seed) };
     (0..40)
         .map(|seed| bridge.simulate(&settings(seed), Control::default()).unwrap().short_share)
         .collect()

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use atomic_write_file::AtomicWriteFile;
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::{Encoding, UTF_8};
+use encoding_rs::{EUC_JP, EUC_KR, Encoding, UTF_8};
 use lasius_colony::{Error, Result, ensure, invalid};
 
 const LARGEST_FILE: u64 = 1 << 30;
@@ -40,7 +40,9 @@ pub fn read_text(path: &Path, encoding: Option<&str>) -> Result<(String, Option<
             let end = bytes.len().min(Encoding::ascii_valid_up_to(&bytes) + DETECTION_SAMPLE);
             let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
             detector.feed(&bytes[..end], end == bytes.len());
-            detector.guess(None, Utf8Detection::Allow)
+            // A few Chinese words can pass for Korean or Japanese; they get the benefit of the doubt.
+            let doubtful = [EUC_KR, EUC_JP].contains(&detector.guess(None, Utf8Detection::Allow));
+            detector.guess(doubtful.then_some(b"cn"), Utf8Detection::Allow)
         }
     };
     let (text, encoding, damaged) = encoding.decode(&bytes);

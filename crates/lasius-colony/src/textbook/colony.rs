@@ -1,24 +1,26 @@
 //! One iteration of a textbook colony: ants walk, are judged, and update the trails.
 
 use fearless_simd::{Level, Simd, dispatch};
+use rand::Rng;
 use rand::seq::SliceRandom;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
-use super::construction::{Ant, walk_all};
+use super::construction::{Ant, fits, step_all, until_home, walk_all};
 use super::problem::{Layout, Problem};
 use super::rules::{Depositor, Rule, Standings, Variant};
 use super::trails::{SavedTrails, Trails};
-use crate::random::stream;
+use crate::random::Dice;
 use crate::{
     Crew, Deposit, Halt, Outlook, Plan, Result, Resumable, Search, Snapshot, Step, Turn, ensure,
     fingerprint, invalid,
 };
 
 /// Ants that walk in turns on one thread.
-const SQUAD: usize = 8;
-/// Ants times moves; each takes 12 bytes.
+const SQUAD: usize = 10;
+/// Ants times moves; each takes 4 bytes.
 const LARGEST_ITERATION: usize = 200_000_000;
+const WORTH_A_CHECK: usize = 100_000;
 const SNAPSHOT_TRAILS_PER_PLACE: usize = 5;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -31,7 +33,7 @@ pub struct Solution {
 pub struct Colony<'a, P: Problem> {
     problem: &'a P,
     rule: Rule,
-    ants: usize,
+    ants: Vec<Ant<P>>,
     carry_best: bool,
     both_ways: bool,
     level: Level,
@@ -52,10 +54,9 @@ struct Memory {
     improved_at: u64,
 }
 
-/// Whether every step of a solution has a trail.
-fn fits(problem: &impl Problem, moves: &[u32]) -> bool {
-    let within = !matches!(problem.layout(), Layout::Slots(slots) if moves.len() > slots);
-    within && moves.iter().all(|&choice| (choice as usize) < problem.moves())
+fn check_cost(moves: &[u32], cost: f64) -> Result<()> {
+    ensure!(cost > f64::NEG_INFINITY, "the cost of the solution {moves:?} is {cost}");
+    Ok(())
 }
 
 impl<'a, P: Problem> Colony<'a, P> {
@@ -88,7 +89,7 @@ impl<'a, P: Problem> Colony<'a, P> {
         let mut colony = Self {
             problem,
             rule,
-            ants,
+            ants: (0..ants).map(|_| Ant::new(problem)).collect(),
             carry_best: plan.carry_best == Some(true),
             both_ways: symmetric && plan.one_way_trails != Some(true),
             level: Level::new(),
@@ -119,7 +120,7 @@ impl<'a, P: Problem> Colony<'a, P> {
 
     /// Begins from a known solution, which the result will be no worse than.
     pub fn start_from(&mut self, moves: Vec<u32>) -> Result<()> {
-        self.memory.best = Solution { cost: self.problem.cost(&moves)?, moves };
+        self.memory.best = self.priced(moves)?;
         self.memory.iteration_best = Some(self.memory.best.clone());
         Ok(())
     }
@@ -129,239 +130,185 @@ impl<'a, P: Problem> Colony<'a, P> {
     }
 
     fn fill_trails(&mut self, level: f64) {
-        self.trails
-            .rewrite(&Crew::alone(), |_, rows| rows.iter_mut().for_each(|row| row.fill(level)));
+        self.trails.reweigh(&Crew::alone(), Some((level, level)));
     }
 
     fn initial_trail_from_greedy_solution(&mut self) -> Result<f64> {
-        let mut ants = [Ant::new(self.problem, 0, stream(0, 0, 0))?];
+        let mut ants = [Ant::new(self.problem)];
+        ants[0].set_out(self.problem)?;
         dispatch!(self.level, simd => walk_all(simd, self.problem, &self.trails, 1.0, &mut ants))?;
         let [Ant { walk, .. }] = ants;
-        let greedy = self.price(vec![walk.made], &Crew::alone())?;
-        self.shift_costs(&greedy);
-        let length = Some(greedy[0].cost + self.memory.offset).filter(|length| length.is_finite());
-        Ok(self.rule.initial_trail(length.unwrap_or(1.0), greedy[0].moves.len()))
+        let greedy = self.priced(walk.made)?;
+        self.shift_costs(&[greedy.cost]);
+        let length = Some(greedy.cost + self.memory.offset).filter(|length| length.is_finite());
+        Ok(self.rule.initial_trail(length.unwrap_or(1.0), greedy.moves.len()))
+    }
+
+    fn priced(&self, moves: Vec<u32>) -> Result<Solution> {
+        ensure!(fits(self.problem, &moves), "{moves:?} is no solution of this problem");
+        let cost = self.problem.cost(&moves)?;
+        check_cost(&moves, cost)?;
+        Ok(Solution { moves, cost })
     }
 
     /// Deposits of 1/L need positive lengths. Once a cost is not, all are measured from a level
     /// as far below the best as the worst lies above it.
-    fn shift_costs(&mut self, solutions: &[Solution]) {
-        let costs = solutions
-            .iter()
-            .chain([&self.memory.best])
-            .map(|solution| solution.cost)
-            .filter(|cost| cost.is_finite());
-        let (least, most) = costs
-            .fold((f64::MAX, f64::MIN), |(least, most), cost| (least.min(cost), most.max(cost)));
-        if least + self.memory.offset < 1e-200 {
+    fn shift_costs(&mut self, costs: &[f64]) {
+        let costs =
+            costs.iter().chain([&self.memory.best.cost]).copied().filter(|cost| cost.is_finite());
+        if costs.clone().any(|cost| cost + self.memory.offset < 1e-200) {
+            let (least, most) =
+                (costs.clone().fold(f64::MAX, f64::min), costs.fold(f64::MIN, f64::max));
             let margin = (most - least).max(least.abs());
             self.memory.offset = if margin < 1e-200 { 1.0 } else { margin - least };
         }
     }
 
     /// Ants start at the moves of successive random permutations.
-    fn hatch(&self, turn: &Turn) -> Vec<(usize, usize)> {
-        let mut random = turn.stream(usize::MAX);
-        let mut starts = Vec::with_capacity(self.ants);
-        while starts.len() < self.ants {
+    fn hatch(&mut self, turn: &Turn) {
+        let mut random = turn.stream(0);
+        self.ants.iter_mut().for_each(|ant| ant.dice = Dice(random.next_u64()));
+        if matches!(self.problem.layout(), Layout::Tour { .. }) {
             let mut moves: Vec<usize> = (0..self.problem.moves()).collect();
-            starts
-                .extend_from_slice(moves.partial_shuffle(&mut random, self.ants - starts.len()).0);
+            for ants in self.ants.chunks_mut(moves.len()) {
+                let starts = moves.partial_shuffle(&mut random, ants.len()).0;
+                ants.iter_mut().zip(starts).for_each(|(ant, start)| ant.start = *start);
+            }
         }
-        starts.into_iter().enumerate().collect()
     }
 
-    fn ants_at(&self, starts: &[(usize, usize)], turn: &Turn) -> Result<Vec<Ant<P>>> {
-        starts.iter().map(|&(ant, start)| Ant::new(self.problem, start, turn.stream(ant))).collect()
-    }
-
-    fn change_trail(&mut self, (place, choice): (usize, usize), change: impl Fn(f64) -> f64) {
-        let trail = change(self.trails.get(place, choice));
-        self.trails.set(place, choice, trail);
+    #[inline(always)]
+    fn change_trail(&mut self, (place, choice): (usize, usize), kept: f64, added: f64) {
+        self.trails.change(place, choice, kept, added);
         if self.both_ways {
-            self.trails.set(choice, place, trail);
+            self.trails.change(choice, place, kept, added);
         }
     }
 
     /// Walks all ants in step, for the rules that change trails on the way.
     #[inline(always)]
-    fn walk_marking<S: Simd>(&mut self, simd: S, ants: &mut [Ant<P>]) -> Result<()> {
+    fn walk_marking<S: Simd>(&mut self, simd: S) -> Result<()> {
         let Rule { q0, xi, rho, q, deposit, every_step, .. } = self.rule;
-        let initial = self.initial_trail;
-        let mut steps = Vec::with_capacity(ants.len());
-        let mut home = false;
-        while !home {
-            for ant in ants.iter_mut() {
-                steps.extend(ant.step(simd, self.problem, &self.trails, q0)?);
-            }
-            home = steps.is_empty();
-            if home && matches!(self.problem.layout(), Layout::Tour { .. }) {
-                steps.extend(
-                    ants.iter()
-                        .filter_map(|ant| self.problem.layout().steps(&ant.walk.made, 0).next()),
-                );
-            }
-            if every_step && !steps.is_empty() {
-                self.trails.evaporate(1.0 - rho);
-            }
-            for step in steps.drain(..) {
-                if every_step {
-                    let amount = if deposit == Deposit::Quantity {
-                        q * self.problem.desirability(step.0, step.1)?
-                    } else {
-                        q
-                    };
-                    self.change_trail(step, |trail| trail + amount);
-                } else {
-                    self.change_trail(step, |trail| (1.0 - xi) * trail + xi * initial);
+        let (problem, layout) = (self.problem, self.problem.layout());
+        until_home(
+            #[inline(always)]
+            || {
+                let moved = step_all(simd, problem, &self.trails, q0, &mut self.ants)?;
+                let closing = !moved && matches!(layout, Layout::Tour { .. });
+                if closing {
+                    self.ants
+                        .iter_mut()
+                        .for_each(|ant| ant.step = layout.steps(&ant.walk.made, 0).next());
                 }
-            }
-        }
-        Ok(())
+                if every_step && (moved || closing) {
+                    self.trails.evaporate(1.0 - rho);
+                }
+                for ant in 0..self.ants.len() {
+                    let Some(step) = self.ants[ant].step else { continue };
+                    let (kept, added) = match deposit {
+                        _ if !every_step => (1.0 - xi, xi * self.initial_trail),
+                        Deposit::Quantity => (1.0, q * problem.desirability(step.0, step.1)?),
+                        _ => (1.0, q),
+                    };
+                    self.change_trail(step, kept, added);
+                }
+                Ok(moved)
+            },
+        )
     }
 
-    fn build(&mut self, turn: &Turn) -> Result<Vec<Vec<u32>>, Halt> {
-        let starts = self.hatch(turn);
-        let finish = |ant: Ant<P>, problem: &P| {
-            let mut moves = ant.walk.made;
-            if problem.has_local_search() {
-                problem.improve(&mut moves)?;
-                ensure!(
-                    fits(problem, &moves),
-                    "the local search gave {moves:?}, which is no solution"
-                );
-            }
-            Ok(moves)
-        };
-        let work = self.ants * self.problem.moves();
-        if self.rule.every_step || self.rule.variant == Variant::ColonySystem {
-            let mut ants = self.ants_at(&starts, turn)?;
-            dispatch!(self.level, simd => self.walk_marking(simd, &mut ants))?;
-            let work = if self.rule.polished { 16 * work } else { 0 };
-            return Ok(turn
-                .crew
-                .map(work, ants, |ant| finish(ant, self.problem))
-                .into_iter()
-                .collect::<Result<_>>()?);
+    fn build(&mut self, turn: &Turn) -> Result<(), Halt> {
+        self.hatch(turn);
+        let (problem, level, steps) =
+            (self.problem, self.level, self.ants.len() * self.problem.moves());
+        let in_step = self.rule.every_step || self.rule.variant == Variant::ColonySystem;
+        if in_step {
+            self.ants.iter_mut().try_for_each(|ant| ant.set_out(problem))?;
+            dispatch!(level, simd => self.walk_marking(simd))?;
         }
-        let (work, squad) = if self.rule.polished { (16 * work, 1) } else { (work, SQUAD) };
-        let squads = turn.crew.map(work, starts.chunks(squad), |starts| {
-            turn.check()?;
-            let mut ants = self.ants_at(starts, turn)?;
-            dispatch!(self.level, simd => walk_all(simd, self.problem, &self.trails, 0.0, &mut ants))?;
-            Ok(ants.into_iter().map(|ant| finish(ant, self.problem)).collect::<Result<Vec<_>>>()?)
+        let (work, squad) = if self.rule.polished {
+            (16 * steps, 1)
+        } else {
+            (steps / if in_step { 8 } else { 2 }, SQUAD)
+        };
+        let trails = &self.trails;
+        let squads = turn.crew.map(work, self.ants.chunks_mut(squad), |ants| {
+            if !in_step {
+                // Reading the clock would be felt in a small colony.
+                (work > WORTH_A_CHECK).then(|| turn.check()).transpose()?;
+                ants.iter_mut().try_for_each(|ant| ant.set_out(problem))?;
+                dispatch!(level, simd => walk_all(simd, problem, trails, 0.0, ants))?;
+            }
+            Ok(ants.iter_mut().try_for_each(|ant| ant.come_home(problem))?)
         });
-        Ok(squads.into_iter().collect::<Result<Vec<_>, Halt>>()?.into_iter().flatten().collect())
+        squads.into_iter().collect()
     }
 
-    fn price(&self, built: Vec<Vec<u32>>, crew: &Crew) -> Result<Vec<Solution>> {
-        let views: Vec<&[u32]> = built.iter().map(Vec::as_slice).collect();
-        let one_by_one = || {
-            let squads =
-                crew.map(built.len() * self.problem.moves() / 4, views.chunks(SQUAD), |squad| {
-                    squad.iter().map(|moves| self.problem.cost(moves)).collect::<Vec<_>>()
-                });
-            squads.into_iter().flatten().collect()
+    fn costs(&mut self) -> Result<Vec<f64>> {
+        if let Some(previous) = self.memory.iteration_best.take().filter(|_| self.carry_best) {
+            (self.ants[0].walk.made, self.ants[0].cost) = (previous.moves, previous.cost);
+        }
+        let solutions = self.ants.iter().map(|ant| ant.walk.moves());
+        let costs = match self.problem.prices_in_batches() {
+            true => self.problem.batch_costs(&solutions.clone().collect::<Vec<_>>())?,
+            false => self.ants.iter().map(|ant| ant.cost).collect(),
         };
-        let costs: Vec<f64> = self.problem.batch_costs(&views).unwrap_or_else(one_by_one)?;
         ensure!(
-            costs.len() == built.len(),
+            costs.len() == self.ants.len(),
             "{} costs came back for {} solutions",
             costs.len(),
-            built.len()
+            self.ants.len()
         );
-        let check = |(moves, cost): (Vec<u32>, f64)| {
-            ensure!(cost > f64::NEG_INFINITY, "the cost of the solution {moves:?} is {cost}");
-            Ok(Solution { moves, cost })
-        };
-        built.into_iter().zip(costs).map(check).collect()
+        solutions.zip(&costs).try_for_each(|(moves, &cost)| check_cost(moves, cost))?;
+        Ok(costs)
     }
 
-    /// A solution's steps as (place, move), ordered by place so that threads can split them.
-    fn marks(&self, moves: &[u32]) -> Vec<(u32, u32)> {
-        let (layout, size) = (self.problem.layout(), self.problem.moves());
-        let ways = 1 + usize::from(self.both_ways);
-        let steps =
-            || layout.steps(moves, size).map(|(place, choice)| (place as u32, choice as u32));
-        if matches!(layout, Layout::Tour { .. }) && moves.len() == size {
-            let mut marks = vec![(u32::MAX, 0); ways * size];
-            steps().for_each(|(place, choice)| {
-                marks[ways * choice as usize + ways - 1] =
-                    if ways == 2 { (choice, place) } else { marks[choice as usize] };
-                marks[ways * place as usize] = (place, choice);
-            });
-            if marks.iter().fold(true, |all, mark| all & (mark.0 != u32::MAX)) {
-                return marks;
-            }
-        }
-        let mut marks: Vec<(u32, u32)> = steps().collect();
-        marks.extend(steps().filter(|_| self.both_ways).map(|(place, choice)| (choice, place)));
-        marks.sort_unstable();
-        marks
-    }
-
-    fn update(&mut self, solutions: &[Solution], turn: &Turn) -> Result<()> {
+    fn update(&mut self, costs: &[f64], turn: &Turn) {
+        let Memory { offset, best, since_restart, restarted_at, improved_at, .. } = &self.memory;
         let standings = Standings {
-            ants: solutions.iter().map(|solution| solution.cost + self.memory.offset).collect(),
-            best: self.memory.best.cost + self.memory.offset,
-            best_since_restart: self.memory.since_restart.cost + self.memory.offset,
-            iterations_since_restart: turn.iteration + 1 - self.memory.restarted_at,
+            ants: costs.iter().map(|cost| cost + offset).collect(),
+            best: best.cost + offset,
+            best_since_restart: since_restart.cost + offset,
+            iterations_since_restart: (turn.iteration + 1).saturating_sub(*restarted_at),
         };
         let deposits = self.rule.deposits(&standings);
-        let (size, kept) = (self.problem.moves(), 1.0 - self.rule.rho);
+        let (problem, layout, kept) = (self.problem, self.problem.layout(), 1.0 - self.rule.rho);
         if self.rule.variant == Variant::ColonySystem {
-            for step in self.problem.layout().steps(&self.memory.best.moves.clone(), size) {
-                self.change_trail(step, |trail| kept * trail + deposits[0].1);
-            }
-            return Ok(());
+            let moves = best.moves.clone();
+            return layout
+                .steps(&moves, problem.moves())
+                .for_each(|step| self.change_trail(step, kept, deposits[0].1));
         }
-        let squads = turn.crew.map(deposits.len() * size / 2, deposits.chunks(SQUAD), |squad| {
-            let marks = |&(depositor, amount): &(Depositor, f64)| {
-                let solution = match depositor {
-                    Depositor::Ant(ant) => &solutions[ant],
-                    Depositor::Best => &self.memory.best,
-                    Depositor::BestSinceRestart => &self.memory.since_restart,
-                };
-                (self.marks(&solution.moves), amount)
-            };
-            squad.iter().map(marks).collect::<Vec<_>>()
-        });
-        let choices =
-            if self.problem.layout() == Layout::Items { 2.0 } else { self.trails.mean_choices() };
-        let limits = self.rule.limits(standings.best, self.memory.best.moves.len(), choices);
-        let (problem, by_step) = (self.problem, self.rule.deposit == Deposit::Quantity);
         self.trails.evaporate(kept);
-        self.trails.rewrite(turn.crew, |first, rows| {
-            for (marks, amount) in squads.iter().flatten() {
-                let from = |place: usize| marks.partition_point(|mark| (mark.0 as usize) < place);
-                for &(place, choice) in &marks[from(first)..from(first + rows.len())] {
-                    let (place, choice) = (place as usize, choice as usize);
-                    // Every desirability was asked for, and checked, when the trails were made.
-                    let share = if by_step {
-                        problem.desirability(place, choice).unwrap_or(0.0)
-                    } else {
-                        1.0
-                    };
-                    rows[place - first][choice] += amount * share;
-                }
+        for (depositor, amount) in deposits {
+            let moves = match depositor {
+                Depositor::Ant(ant) => self.ants[ant].walk.moves(),
+                Depositor::Best => &best.moves,
+                Depositor::BestSinceRestart => &since_restart.moves,
+            };
+            let steps = layout.steps(moves, problem.moves());
+            // Every desirability was asked for, and checked, when the trails were made.
+            let by_step = |(place, choice)| {
+                (place, choice, amount * problem.desirability(place, choice).unwrap_or(0.0))
+            };
+            match self.rule.deposit {
+                Deposit::Quantity => self.trails.deposit(steps.map(by_step), self.both_ways),
+                _ => self
+                    .trails
+                    .deposit(steps.map(|(place, choice)| (place, choice, amount)), self.both_ways),
             }
-            if let Some((least, most)) = limits {
-                rows.iter_mut().for_each(|row| {
-                    row.iter_mut().for_each(|trail| *trail = trail.clamp(least, most))
-                });
-            }
-        });
-        if let Some((_, most)) = limits
-            && turn.iteration >= self.memory.improved_at + self.rule.patience()
-            && turn.iteration.is_multiple_of(25)
-            && self.has_converged()
-        {
+        }
+        let choices = if layout == Layout::Items { 2.0 } else { self.trails.mean_choices };
+        let limits = self.rule.limits(standings.best, best.moves.len(), choices);
+        self.trails.reweigh(turn.crew, limits);
+        let stalled = turn.iteration.saturating_sub(*improved_at) >= self.rule.patience()
+            && turn.iteration.is_multiple_of(25);
+        if let Some((_, most)) = limits.filter(|_| stalled && self.has_converged()) {
             self.fill_trails(most);
             (self.memory.restarted_at, self.memory.improved_at) =
                 (turn.iteration + 1, turn.iteration + 1);
             self.memory.since_restart.cost = f64::INFINITY;
         }
-        Ok(())
     }
 
     /// Whether the λ-branching factor, with λ = 0.05, is down to that of a single solution.
@@ -380,29 +327,32 @@ impl<'a, P: Problem> Colony<'a, P> {
 
 impl<P: Problem> Search for Colony<'_, P> {
     fn step(&mut self, turn: &Turn) -> Result<Step, Halt> {
-        let mut built = self.build(turn)?;
-        if let Some(previous) = self.memory.iteration_best.take().filter(|_| self.carry_best) {
-            built[0] = previous.moves;
+        self.build(turn)?;
+        let costs = self.costs()?;
+        let leader = (0..costs.len())
+            .min_by(|&a, &b| costs[a].total_cmp(&costs[b]))
+            .expect("there are ants");
+        let (memory, cost) = (&mut self.memory, costs[leader]);
+        let leading = || Solution { moves: self.ants[leader].walk.made.clone(), cost };
+        if cost < memory.best.cost || memory.best.cost.is_infinite() {
+            memory.best = leading();
         }
-        let solutions = self.price(built, turn.crew)?;
-        let leader =
-            solutions.iter().min_by(|a, b| a.cost.total_cmp(&b.cost)).expect("there are ants");
-        if leader.cost < self.memory.best.cost || self.memory.best.cost.is_infinite() {
-            self.memory.best = leader.clone();
+        if cost < memory.since_restart.cost {
+            (memory.since_restart, memory.improved_at) = (leading(), turn.iteration);
         }
-        if leader.cost < self.memory.since_restart.cost {
-            (self.memory.since_restart, self.memory.improved_at) = (leader.clone(), turn.iteration);
-        }
-        self.memory.iteration_best = self.carry_best.then(|| leader.clone());
-        self.shift_costs(&solutions);
+        memory.iteration_best = self.carry_best.then(leading);
+        self.shift_costs(&costs);
         if !self.rule.every_step {
-            self.update(&solutions, turn)?;
+            self.update(&costs, turn);
         }
-        let usable = solutions.iter().map(|solution| solution.cost).filter(|cost| cost.is_finite());
-        let mean = usable.clone().sum::<f64>() / usable.count() as f64;
-        let mean = if mean.is_nan() { f64::INFINITY } else { mean };
+        let usable = costs.iter().filter(|cost| cost.is_finite());
+        let mean = if cost.is_finite() {
+            usable.clone().sum::<f64>() / usable.count() as f64
+        } else {
+            cost
+        };
         let outlook = if self.problem.is_trivial() { Outlook::Optimal } else { Outlook::Promising };
-        Ok(Step { best: self.memory.best.cost, iteration_best: leader.cost, mean, outlook })
+        Ok(Step { best: self.memory.best.cost, iteration_best: cost, mean, outlook })
     }
 
     fn trails(&self) -> Vec<(u32, u32, f64)> {
@@ -466,14 +416,13 @@ impl<P: Problem> Resumable for Colony<'_, P> {
 
     /// The newcomer is remembered as if an ant had found it, and lays its trail at once.
     fn welcome(&mut self, moves: Vec<u32>) -> Result<()> {
-        ensure!(fits(self.problem, &moves), "{moves:?} is no solution of this problem");
-        let newcomer = self.price(vec![moves], &Crew::alone())?.remove(0);
+        let newcomer = self.priced(moves)?;
         if newcomer.cost < self.memory.best.cost {
             for step in self.problem.layout().steps(&newcomer.moves, self.problem.moves()) {
                 let strongest = self.trails.considered(step.0).fold(0.0, f64::max);
-                self.change_trail(step, |trail| trail.max(strongest));
+                self.change_trail(step, 0.0, strongest);
             }
-            self.shift_costs(std::slice::from_ref(&newcomer));
+            self.shift_costs(&[newcomer.cost]);
             (self.memory.since_restart, self.memory.best) = (newcomer.clone(), newcomer);
         }
         Ok(())

@@ -1,65 +1,125 @@
 //! Ants building their solutions, a step at a time.
 
 use fearless_simd::Simd;
-use rand::RngExt;
 
 use super::problem::{Layout, Problem, Walk};
 use super::trails::Trails;
-use crate::random::Stream;
+use crate::random::Dice;
 use crate::{Result, ensure};
 
 /// A walk this long means that the problem never lets its ants finish.
 const LONGEST_WALK: usize = 1 << 24;
 
+/// Whether every step of a solution has a trail.
+pub fn fits(problem: &impl Problem, moves: &[u32]) -> bool {
+    let within = !matches!(problem.layout(), Layout::Slots(slots) if moves.len() > slots);
+    within && moves.iter().all(|&choice| (choice as usize) < problem.moves())
+}
+
+/// An ant lives through all iterations, which spares allocating its walk each time.
 pub struct Ant<P: Problem> {
     pub walk: Walk,
     state: P::State,
-    random: Stream,
+    pub dice: Dice,
+    /// The move that it is offered to begin a tour with.
+    pub start: usize,
+    /// The place and the move of its latest step; none once it is home.
+    pub step: Option<(usize, usize)>,
+    pub cost: f64,
 }
 
 impl<P: Problem> Ant<P> {
-    pub fn new(problem: &P, start: usize, random: Stream) -> Result<Self> {
-        let mut ant = Self { walk: Walk::new(problem.moves()), state: P::State::default(), random };
-        problem.begin(&mut ant.state, &mut ant.walk, start)?;
-        let placed = !ant.walk.made.is_empty() || !matches!(problem.layout(), Layout::Tour { .. });
+    pub fn new(problem: &P) -> Self {
+        Self {
+            walk: Walk::new(problem.moves()),
+            state: P::State::default(),
+            dice: Dice(0),
+            start: 0,
+            step: None,
+            cost: f64::NAN,
+        }
+    }
+
+    pub fn set_out(&mut self, problem: &P) -> Result<()> {
+        self.walk.made.clear();
+        self.walk.feasible.fill();
+        self.state = P::State::default();
+        problem.begin(&mut self.state, &mut self.walk, self.start)?;
+        let placed = !self.walk.made.is_empty() || !matches!(problem.layout(), Layout::Tour { .. });
         ensure!(placed, "an ant on a tour must take its first move in `begin`");
-        Ok(ant)
+        Ok(())
     }
 
-    /// Makes one move, and returns where from and which; none if the solution is complete.
-    /// With probability `q0` that is the best move instead of a drawn one.
+    /// Decides on a move, unless the solution is complete. With probability `q0` that is the best
+    /// move instead of a drawn one.
     #[inline(always)]
-    pub fn step<S: Simd>(
-        &mut self,
-        simd: S,
-        problem: &P,
-        trails: &Trails,
-        q0: f64,
-    ) -> Result<Option<(usize, usize)>> {
+    fn decide<S: Simd>(&mut self, simd: S, problem: &P, trails: &Trails, q0: f64) -> Result<()> {
         let place = problem.layout().place(&self.walk.made, self.walk.feasible.moves);
-        if self.walk.feasible.count == 0 || place >= trails.places() {
-            return Ok(None);
+        self.step = None;
+        if self.walk.feasible.count > 0 && place < trails.places() {
+            let greedy = q0 > 0.0 && self.dice.fraction() < q0;
+            let choice = trails.choose(
+                (simd, problem),
+                place,
+                &self.walk.feasible,
+                greedy,
+                &mut self.dice,
+            )?;
+            self.step = Some((place, choice));
         }
-        let greedy = q0 > 0.0 && self.random.random::<f64>() < q0;
-        let choice =
-            trails.choose((simd, problem), place, &self.walk.feasible, greedy, &mut self.random)?;
-        let made = self.walk.made.len();
-        problem.advance(&mut self.state, &mut self.walk, choice)?;
-        if !(made + 1..LONGEST_WALK).contains(&self.walk.made.len()) {
-            return Err(endless());
+        Ok(())
+    }
+
+    /// Applies the local search, and unless the problem prices in batches, works out the cost.
+    pub fn come_home(&mut self, problem: &P) -> Result<()> {
+        let moves = &mut self.walk.made;
+        if problem.has_local_search() {
+            problem.improve(moves)?;
+            ensure!(fits(problem, moves), "the local search gave {moves:?}, which is no solution");
         }
-        Ok(Some((place, choice)))
+        if !problem.prices_in_batches() {
+            self.cost = problem.cost(moves)?;
+        }
+        Ok(())
     }
 }
 
-#[cold]
-fn endless() -> crate::Error {
-    crate::invalid!(
+/// Calls `round` until it reports that no ant has moved.
+#[inline(always)]
+pub fn until_home(mut round: impl FnMut() -> Result<bool>) -> Result<()> {
+    for _ in 0..LONGEST_WALK {
+        if !round()? {
+            return Ok(());
+        }
+    }
+    Err(crate::invalid!(
         "an ant's walk does not end: each step must take a move, and at last none may be feasible"
-    )
+    ))
 }
 
-/// Walks ants to the end in turns, so that the processor overlaps their independent steps.
+/// Lets each ant make one move, and returns whether any had one to make. All decide before any
+/// moves, so that the processor can overlap their decisions.
+#[inline(always)]
+pub fn step_all<S: Simd, P: Problem>(
+    simd: S,
+    problem: &P,
+    trails: &Trails,
+    q0: f64,
+    ants: &mut [Ant<P>],
+) -> Result<bool> {
+    for ant in ants.iter_mut() {
+        ant.decide(simd, problem, trails, q0)?;
+    }
+    let mut moved = false;
+    for ant in ants {
+        if let Some((_, choice)) = ant.step {
+            problem.advance(&mut ant.state, &mut ant.walk, choice)?;
+            moved = true;
+        }
+    }
+    Ok(moved)
+}
+
 #[inline(always)]
 pub fn walk_all<S: Simd, P: Problem>(
     simd: S,
@@ -68,11 +128,8 @@ pub fn walk_all<S: Simd, P: Problem>(
     q0: f64,
     ants: &mut [Ant<P>],
 ) -> Result<()> {
-    let mut walking = true;
-    while std::mem::take(&mut walking) {
-        for ant in ants.iter_mut() {
-            walking |= ant.step(simd, problem, trails, q0)?.is_some();
-        }
-    }
-    Ok(())
+    until_home(
+        #[inline(always)]
+        || step_all(simd, problem, trails, q0, ants),
+    )
 }

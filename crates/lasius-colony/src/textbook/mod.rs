@@ -2,7 +2,9 @@
 
 mod colony;
 mod construction;
+mod options;
 mod problem;
+mod row;
 mod rules;
 mod trails;
 

@@ -1,7 +1,7 @@
 //! What a problem tells the colony. It never stores pheromone.
 
+use super::options::Options;
 use crate::Result;
-use crate::choice::{LANES, Options};
 
 /// What a trail joins. An ant chooses among the trails that leave its present *place*.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,10 +38,18 @@ impl Layout {
     }
 
     /// The place and the move of each step in a solution.
+    #[inline(always)]
     pub fn steps(self, made: &[u32], moves: usize) -> impl Iterator<Item = (usize, usize)> {
-        let closed = matches!(self, Self::Tour { .. });
-        let from = move |index: usize| if closed && index == 0 { made } else { &made[..index] };
-        (0..made.len()).map(move |index| (self.place(from(index), moves), made[index] as usize))
+        let mut place =
+            self.place(if matches!(self, Self::Tour { .. }) { made } else { &[] }, moves);
+        made.iter().map(move |&choice| {
+            let next = match self {
+                Self::Tour { .. } | Self::Chain => choice as usize,
+                Self::Slots(_) => place + 1,
+                Self::Items => 0,
+            };
+            (std::mem::replace(&mut place, next), choice as usize)
+        })
     }
 }
 
@@ -55,10 +63,7 @@ pub struct Walk {
 impl Walk {
     pub fn new(moves: usize) -> Self {
         let mut walk = Self { made: Vec::with_capacity(moves), feasible: Options::none(moves) };
-        for (index, word) in walk.feasible.words.iter_mut().enumerate() {
-            *word = ((1u32 << moves.saturating_sub(index * LANES).min(LANES)) - 1) as u16;
-        }
-        walk.feasible.count = moves;
+        walk.feasible.fill();
         walk
     }
 
@@ -81,15 +86,12 @@ impl Walk {
 
     #[inline(always)]
     pub fn forbid(&mut self, choice: usize) {
-        self.feasible.count -= usize::from(self.is_feasible(choice));
-        self.feasible.words[choice / LANES] &= !(1 << (choice % LANES));
+        self.feasible.remove(choice);
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn allow(&mut self, choice: usize) {
-        assert!(choice < self.feasible.moves, "move {choice} does not exist");
-        self.feasible.count += usize::from(!self.is_feasible(choice));
-        self.feasible.words[choice / LANES] |= 1 << (choice % LANES);
+        self.feasible.insert(choice);
     }
 
     /// Forbids the feasible moves that fail a test.
@@ -201,8 +203,12 @@ pub trait Problem: Sync {
         false
     }
 
-    /// The costs of all of an iteration's solutions, if that is cheaper than one at a time.
-    fn batch_costs(&self, _solutions: &[&[u32]]) -> Option<Result<Vec<f64>>> {
-        None
+    /// Whether to call [`Problem::batch_costs`] once an iteration, instead of `cost` for each ant.
+    fn prices_in_batches(&self) -> bool {
+        false
+    }
+
+    fn batch_costs(&self, solutions: &[&[u32]]) -> Result<Vec<f64>> {
+        solutions.iter().map(|moves| self.cost(moves)).collect()
     }
 }

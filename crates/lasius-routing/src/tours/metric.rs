@@ -57,7 +57,7 @@ impl Metric {
     #[inline(always)]
     pub(crate) fn between(self, a: &Point, b: &Point) -> f64 {
         let squared = squared_distance(a, b);
-        let gaps = || [0, 1, 2].map(|axis| (a[axis] - b[axis]).abs());
+        let gaps = || [(a[0] - b[0]).abs(), (a[1] - b[1]).abs(), (a[2] - b[2]).abs()];
         let angle = || 2.0 * (squared.sqrt() / 2.0).min(1.0).asin();
         // Casts, because `floor` and `ceil` are library calls on baseline x86-64.
         let floor = |value: f64| value as i64 as f64;

@@ -3,9 +3,11 @@
 use lasius_colony::textbook::{Layout, Problem, Walk};
 use lasius_colony::{LocalSearch, Result};
 
-use super::circuit::Circuit;
+use super::circuit::{Circuit, around};
 use super::polish::Polisher;
 use super::search::ThreeOpt;
+
+const MOST_CACHED_STOPS: usize = 300;
 
 enum Improver<'a> {
     None,
@@ -18,6 +20,8 @@ pub(crate) struct Salesman<'a> {
     /// η = 1/d needs positive distances: negative costs are raised, and zero counts as tiny.
     raise: f64,
     tiny: f64,
+    /// All costs, row by row, if there are few enough to stay in the cache.
+    costs: Vec<f64>,
     chains: Vec<Vec<usize>>,
     /// The chain of fixed legs that each stop is on; empty if there are none.
     chain_of: Vec<Option<usize>>,
@@ -35,6 +39,9 @@ impl<'a> Salesman<'a> {
         let raise = if least < 0.0 { (most - least) / circuit.stops() as f64 - least } else { 0.0 };
         let tiny =
             if least < 0.0 || least_positive == f64::MAX { 0.0 } else { least_positive / 100.0 };
+        let stops = Some(circuit.stops()).filter(|&stops| stops <= MOST_CACHED_STOPS).unwrap_or(0);
+        let costs =
+            (0..stops * stops).map(|cell| circuit.cost(cell / stops, cell % stops)).collect();
         let chains = circuit.chains();
         let mut chain_of = vec![None; if chains.is_empty() { 0 } else { circuit.stops() }];
         chains
@@ -50,7 +57,16 @@ impl<'a> Salesman<'a> {
                 or_opt: simple == LocalSearch::OrOpt,
             },
         };
-        Self { circuit, raise, tiny: tiny.max(1e-300), chains, chain_of, improver, fingerprint }
+        Self {
+            circuit,
+            raise,
+            tiny: tiny.max(1e-300),
+            costs,
+            chains,
+            chain_of,
+            improver,
+            fingerprint,
+        }
     }
 }
 
@@ -67,7 +83,12 @@ impl Problem for Salesman<'_> {
     }
 
     fn cost(&self, tour: &[u32]) -> Result<f64> {
-        Ok(self.circuit.length(tour))
+        if self.costs.is_empty() {
+            return Ok(self.circuit.length(tour));
+        }
+        Ok(around(tour)
+            .map(|(from, to)| self.costs[from as usize * tour.len() + to as usize])
+            .sum())
     }
 
     fn desirability(&self, from: usize, to: usize) -> Result<f64> {

@@ -18,7 +18,7 @@ pub fn short_number(number: f64) -> String {
                 text
             }
         }
-        _ => format!("{number:.6e}"),
+        _ => format!("{:e}", format!("{number:.6e}").parse().unwrap_or(number)),
     }
 }
 

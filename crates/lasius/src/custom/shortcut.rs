@@ -20,9 +20,11 @@ pub enum Shape {
 pub trait Costs: Sync {
     fn of_one(&self, solution: &[u32]) -> Result<f64>;
 
-    /// The costs of a whole iteration's solutions, if that is cheaper.
-    fn of_many(&self, _solutions: &[Vec<u32>]) -> Option<Result<Vec<f64>>> {
-        None
+    /// Whether to call `of_many` once an iteration, instead of `of_one` for each ant.
+    const BATCHED: bool = false;
+
+    fn of_many(&self, solutions: &[Vec<u32>]) -> Result<Vec<f64>> {
+        solutions.iter().map(|solution| self.of_one(solution)).collect()
     }
 }
 
@@ -120,7 +122,11 @@ impl<C: Costs> Problem for Shortcut<C> {
         self.costs.of_one(&self.express(moves))
     }
 
-    fn batch_costs(&self, solutions: &[&[u32]]) -> Option<Result<Vec<f64>>> {
+    fn prices_in_batches(&self) -> bool {
+        C::BATCHED
+    }
+
+    fn batch_costs(&self, solutions: &[&[u32]]) -> Result<Vec<f64>> {
         self.costs.of_many(&solutions.iter().map(|moves| self.express(moves)).collect::<Vec<_>>())
     }
 }

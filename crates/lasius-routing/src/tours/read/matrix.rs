@@ -25,7 +25,9 @@ pub fn find_labels(table: &Table) -> Option<usize> {
 
 /// The column whose cells, from row `first` on, are the names along the `top`.
 fn name_column(table: &Table, top: &[&str], first: usize) -> Option<usize> {
-    let count = top.len().saturating_sub(3).max(2);
+    // A symmetric matrix repeats its first row down a column, so numbers must match in full.
+    let numbered = top.iter().skip(1).all(|name| is_number(name));
+    let count = if numbered { table.width() - 1 } else { top.len().saturating_sub(3) }.max(2);
     let names: HashSet<&str> = top.iter().copied().filter(|name| !name.is_empty()).collect();
     (0..table.width()).find(|&column| {
         let mut seen = HashSet::new();

@@ -11,6 +11,7 @@ use super::chain::Chains;
 use super::graph::Graph;
 use super::rewiring::Rewiring;
 use super::scent::Scent;
+use super::scratch;
 use super::space::{Cost, Edge, NONE, Node, Space, attach, detach};
 use super::tour::Tour;
 use crate::tours::circuit::around;
@@ -37,7 +38,7 @@ impl Differences {
             Some(edge) => shared[edge] = true,
             None => note(1, a, b),
         });
-        let mut starts = Vec::new();
+        let mut starts = scratch();
         for edge in (0..tour.len()).filter(|&edge| !shared[edge]) {
             note(0, tour.order[edge], tour.order[tour.after(edge)]);
             starts.push(tour.order[edge]);
@@ -48,7 +49,7 @@ impl Differences {
     /// Walks every differing edge once. Each cycle starts with an edge of the own tour.
     fn walk(mut self, random: &mut Stream, mut visit: impl FnMut(&[Node])) {
         let mut passed_at = vec![[NONE; 2]; self.edges.len()];
-        let mut path: Vec<Node> = Vec::new();
+        let mut path: Vec<Node> = scratch();
         for start in self.starts {
             path.clear();
             path.push(start);
@@ -169,7 +170,7 @@ pub fn follow(
     random: &mut Stream,
 ) -> (Vec<f32>, usize) {
     let space = &graph.space;
-    let (mut walked, mut spans) = (Vec::new(), Vec::new());
+    let (mut walked, mut spans) = (scratch(), scratch());
     Differences::between(tour, partner).walk(random, |cycle| {
         spans.push(walked.len()..walked.len() + cycle.len());
         walked.extend_from_slice(cycle);
@@ -184,7 +185,7 @@ pub fn follow(
     cycles.sort_by_key(|cycle| -cycle.gain);
 
     let mut chains = Chains::new(graph);
-    let (mut refused, mut kept) = (Vec::new(), 0);
+    let (mut refused, mut kept) = (scratch(), 0);
     for cycle in cycles.iter().take_while(|cycle| cycle.gain > 0) {
         let rewiring = &mut chains.rewiring;
         rewiring.clear();

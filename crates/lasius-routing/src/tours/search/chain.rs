@@ -7,6 +7,7 @@ use std::collections::VecDeque;
 
 use super::graph::{Arc, Graph};
 use super::rewiring::Rewiring;
+use super::scratch;
 use super::space::{Cost, Edge, LOCKED, Node};
 use super::tour::Tour;
 
@@ -84,7 +85,7 @@ pub struct Chains<'a> {
 impl<'a> Chains<'a> {
     pub fn new(graph: &'a Graph<'a>) -> Self {
         let rewiring = Rewiring::new(graph.space.len());
-        let (queue, links, reversals) = Default::default();
+        let (queue, links, reversals) = (scratch().into(), scratch(), scratch());
         Self { graph, rewiring, queue, links, reversals, origin: (0, true) }
     }
 

@@ -27,7 +27,8 @@ impl Cell {
                 value
             }
         };
-        [0, 1, 2].map(|axis| clamp(point[axis], low[axis], high[axis]))
+        let along = |axis: usize| clamp(point[axis], low[axis], high[axis]);
+[along(0), along(1), along(2)]
     }
 }
 
@@ -75,8 +76,8 @@ impl KdTree {
             let items = &self.items[self.cells[index].items.clone()];
             return items.iter().for_each(|(point, node)| seeker.offer(*node, point));
         }
-        let mut children = [2 * index + 1, 2 * index + 2]
-            .map(|child| (child, self.cells[child].nearest_to(origin)));
+        let child = |child: usize| (child, self.cells[child].nearest_to(origin));
+let mut children = [child(2 * index + 1), child(2 * index + 2)];
         if squared_distance(origin, &children[1].1) < squared_distance(origin, &children[0].1) {
             children.swap(0, 1);
         }

@@ -27,3 +27,9 @@ mod three_opt;
 
 pub(crate) use schedule::Schedule;
 pub(crate) use three_opt::ThreeOpt;
+
+/// A list for one task, large enough that it seldom grows. Growing from nothing starts in memory
+/// that another thread freed, and with glibc the threads then queue for one arena's lock.
+fn scratch<T>() -> Vec<T> {
+    Vec::with_capacity(1024)
+}

@@ -53,8 +53,8 @@ impl<const K: usize, const Q: usize> Around<K, Q> {
     /// Whether a box reaches each quadrant. Each quadrant includes one of its two half-axes.
     #[inline]
     fn reaches(&self, low: &Point, high: &Point) -> [bool; 4] {
-        let [(west, east), (south, north)] =
-            self.axes.map(|axis| (low[axis] - self.origin[axis], high[axis] - self.origin[axis]));
+        let along = |axis: usize| (low[axis] - self.origin[axis], high[axis] - self.origin[axis]);
+let ((west, east), (south, north)) = (along(self.axes[0]), along(self.axes[1]));
         [
             (east > 0.0) & (north >= 0.0),
             (west <= 0.0) & (north > 0.0),

@@ -4,6 +4,7 @@
 use std::ops::Range;
 
 use super::graph::Arc;
+use super::scratch;
 use super::space::{Cost, LOCKED, NONE, Node, Space};
 use super::tour::{Change, Tour};
 
@@ -50,16 +51,16 @@ pub struct Rewiring {
 impl Rewiring {
     pub fn new(nodes: usize) -> Self {
         Self {
-            cuts: Vec::new(),
+            cuts: scratch(),
             cut_at: vec![NONE; nodes],
-            ports: Vec::new(),
-            sorted: Vec::new(),
+            ports: scratch(),
+            sorted: scratch(),
             gain: 0,
             marks: vec![0; nodes],
             mark: 0,
-            selected: Vec::new(),
-            moved: Vec::new(),
-            moved_costs: Vec::new(),
+            selected: scratch(),
+            moved: scratch(),
+            moved_costs: scratch(),
         }
     }
 
@@ -82,13 +83,14 @@ impl Rewiring {
     /// Adds an edge between two nodes, each of which has a loose end.
     #[inline]
     pub fn link(&mut self, tour: &Tour, a: Node, b: Node, cost: Cost) {
-        let [first, second] = [a, b].map(|node| {
+        let loose_end = |node| {
             let place = tour.place_of(node);
             match self.cut_at[place] {
                 cut if cut != NONE && self.ports[2 * cut as usize].mate == NONE => 2 * cut,
                 _ => 2 * self.cut_at[tour.before(place)] + 1,
             }
-        });
+        };
+        let (first, second) = (loose_end(a), loose_end(b));
         for (port, mate) in [(first, second), (second, first)] {
             let port = &mut self.ports[port as usize];
             (port.mate, port.cost) = (mate, cost);
@@ -135,12 +137,14 @@ impl Rewiring {
     fn stretch(&self, port: u32) -> [Range<usize>; 2] {
         let across = self.ports[port as usize].across;
         let (first, last) = if port & 1 == 1 { (port, across) } else { (across, port) };
-        let [start, end] = [first, last].map(|port| self.cuts[port as usize / 2] as usize + 1);
+        let after_cut = |port: u32| self.cuts[port as usize / 2] as usize + 1;
+let (start, end) = (after_cut(first), after_cut(last));
         if start < end { [start..end, 0..0] } else { [start..self.cut_at.len(), 0..end] }
     }
 
     fn stretch_length(&self, port: u32) -> usize {
-        self.stretch(port).iter().map(Range::len).sum()
+        let [before_wrap, after_wrap] = self.stretch(port);
+before_wrap.len() + after_wrap.len()
     }
 
     /// The port by which a subtour enters the stretch after the one that it enters at `port`.
@@ -201,19 +205,17 @@ impl Rewiring {
         self.gain -= gain;
     }
 
-    #[inline]
-    fn sides(&self, tour: &Tour, place: usize) -> [Side; 2] {
-        [true, false].map(|forwards| {
-            let (edge, other) = tour.edge_from(place, forwards);
-            match self.cut_at[edge] {
-                NONE => Side { edge, port: NONE, other, cost: tour.costs[edge] },
-                cut => {
-                    let port = 2 * cut + u32::from(!forwards);
-                    let Port { mate, cost, .. } = self.ports[port as usize];
-                    Side { edge, port, other: self.ports[mate as usize].node, cost }
-                }
+    #[inline(always)]
+    fn side(&self, tour: &Tour, place: usize, forwards: bool) -> Side {
+        let (edge, other) = tour.edge_from(place, forwards);
+        match self.cut_at[edge] {
+            NONE => Side { edge, port: NONE, other, cost: tour.costs[edge] },
+            cut => {
+                let port = 2 * cut + u32::from(!forwards);
+                let Port { mate, cost, .. } = self.ports[port as usize];
+                Side { edge, port, other: self.ports[mate as usize].node, cost }
             }
-        })
+        }
     }
 
     fn open(&mut self, tour: &Tour, side: Side) {
@@ -245,7 +247,8 @@ impl Rewiring {
                     if self.encloses(outside) {
                         continue;
                     }
-                    let (inner, outer) = (self.sides(tour, place), self.sides(tour, outside));
+                    let inner = [self.side(tour, place, true), self.side(tour, place, false)];
+let outer = [self.side(tour, outside, true), self.side(tour, outside, false)];
                     for ab in inner {
                         for cd in outer {
                             let removed = ab.cost + cd.cost;

@@ -9,7 +9,7 @@ use rand::RngExt;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
-use super::colony::{Colony, Member};
+use super::colony::{Colony, Member, Task};
 use super::curve;
 use super::encoding::Encoding;
 use super::graph::Graph;
@@ -219,7 +219,8 @@ impl<'a> Schedule<'a> {
         for (index, colony) in self.state.colonies.iter_mut().enumerate() {
             tasks.extend(colony.tasks(&mut random).into_iter().map(|task| (index, task)));
         }
-        let work = 2 * tasks.len() * self.graph(0).space.len();
+        let effort = |task: &(usize, Task)| if matches!(task.1, Task::Follow { .. }) { 3 } else { 20 };
+ let work = tasks.iter().map(effort).sum::<usize>() * self.graph(0).space.len();
         let reports =
             turn.crew.map(work, tasks.into_iter().enumerate(), |(part, (index, task))| {
                 turn.check()?;

@@ -1,5 +1,6 @@
 //! A tour being worked on: an array with each node's place and each edge's cost at hand.
 
+use super::scratch;
 use super::space::{Cost, Edge, LOCKED, Node, Space};
 use crate::tours::circuit::around;
 
@@ -24,7 +25,7 @@ impl Tour {
         around(&order).for_each(|(a, b)| {
             costs.push(if space.is_fixed(a, b) { LOCKED } else { space.cost(a, b) });
         });
-        Self { order, place, costs, gained: 0, changes: Vec::new() }
+        Self { order, place, costs, gained: 0, changes: scratch() }
     }
 
     #[inline]
@@ -77,8 +78,9 @@ impl Tour {
         self.changes.sort_unstable_by_key(|&((a, b), _)| u64::from(a) << 32 | u64::from(b));
         let net = |same: &[Change]| (same[0].0, same.iter().map(|change| change.1).sum());
         let changes = self.changes.chunk_by(|a, b| a.0 == b.0).map(net);
-        let changes = changes.filter(|change| change.1 != 0).collect();
+        let mut lasting = Vec::with_capacity(self.changes.len());
+        lasting.extend(changes.filter(|change| change.1 != 0));
         self.changes.clear();
-        changes
+        lasting
     }
 }

@@ -1,0 +1,88 @@
+"""Checks the command against public instances whose answers are known. No check is timed."""
+
+import sys
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from statistics import mean
+
+from command import gap, lasius, scenarios
+from instances import best_known
+
+Check = Iterator[tuple[str, bool]]
+
+# linhp318's listed value leaves out its fixed edge. d657's holds only in extended precision.
+CORRECTED = {"linhp318": 45214, "d657": 48913}
+
+
+def instances(data: Path) -> Iterator[tuple[Path, float]]:
+    for folder in ("tsplib", "atsp", "tsp_extra"):
+        best = best_known(data / folder) | CORRECTED
+        yield from ((file, best[file.stem]) for file in sorted((data / folder).glob("*.*tsp")))
+
+
+def optimal_tours_have_their_known_lengths(data: Path) -> Check:
+    best = best_known(data / "tsplib")
+    for tour in sorted(data.glob("tsplib/tours/*.opt.tour")):
+        name = tour.name.removesuffix(".opt.tour")
+        result = lasius("route", data / "tsplib" / f"{name}.tsp", initial=tour, iterations=1)
+        yield name, result["initial_cost"] == result["cost"] == best[name]
+
+
+def no_route_beats_and_no_bound_exceeds_an_optimum(data: Path) -> Check:
+    for file, best in instances(data):
+        first = lasius("route", file, iterations=1, seed=1)
+        bounded = len(first["order"]) <= 20_000
+        result = lasius("route", file, iterations=60, seed=1) if bounded else first
+        yield file.stem, (result["lower_bound"] or 0) <= best <= result["cost"]
+
+
+def small_instances_are_solved(data: Path) -> Check:
+    for file, best in instances(data):
+        if len(lasius("route", file, iterations=1)["order"]) <= 1000:
+            yield file.stem, lasius("route", file, seed=1, target=best, iterations=600)["cost"] == best
+
+
+def textbook_instances_need_no_flags(data: Path) -> Check:
+    for name, best in best_known(data / "china").items():
+        costs = [lasius("route", data / "china" / f"{name}.csv", seed=seed)["cost"] for seed in range(20)]
+        yield name, all(abs(cost - best) < 1e-3 for cost in costs)
+
+
+def ant_system_matches_an_independent_mean(data: Path) -> Check:
+    study = lasius("study", "route", data / "china/china31.csv", method="as", runs=200, seed=1)
+    # The other program's mean is 15685, and the difference of two such means has a deviation of 10.
+    yield "china31", abs(study["rows"][0]["mean"] - 15685) < 30
+
+
+def paths_are_within_one_per_cent(data: Path) -> Check:
+    for file in sorted(data.glob("maps/*.map")):
+        every = scenarios(file)
+        sample = [case for case in every[:: len(every) // 12] if case[2] > 0]
+        results = [(lasius("path", file, f"--from={a}", to=b, seed=1), best) for a, b, best in sample]
+        exact = all(abs(result["exact_cost"] - best) < 1e-2 for result, best in results)
+        yield file.stem, exact and mean(gap(result["cost"], best) for result, best in results) < 1
+
+
+CHECKS: list[Callable[[Path], Check]] = [
+    optimal_tours_have_their_known_lengths,
+    no_route_beats_and_no_bound_exceeds_an_optimum,
+    small_instances_are_solved,
+    textbook_instances_need_no_flags,
+    ant_system_matches_an_independent_mean,
+    paths_are_within_one_per_cent,
+]
+
+
+def main() -> None:
+    passed = failed = 0
+    for check in CHECKS:
+        verdicts = dict(check(Path(sys.argv[1])))
+        wrong = [name for name, right in verdicts.items() if not right] if verdicts else ["no data"]
+        print(f"{check.__name__}: {len(verdicts)} cases", *(f"FAILED {name}" for name in wrong), flush=True)
+        passed, failed = passed + sum(verdicts.values()), failed + len(wrong)
+    print(f"{passed} passed, {failed} failed")
+    sys.exit(failed > 0)
+
+
+if __name__ == "__main__":
+    main()
