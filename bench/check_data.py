@@ -39,12 +39,17 @@ def no_route_beats_and_no_bound_exceeds_an_optimum(data: Path) -> Check:
 def small_instances_are_solved(data: Path) -> Check:
     for file, best in instances(data):
         if len(lasius("route", file, iterations=1)["order"]) <= 1000:
-            yield file.stem, lasius("route", file, seed=1, target=best, iterations=600)["cost"] == best
+            yield (
+                file.stem,
+                lasius("route", file, seed=1, target=best, iterations=600)["cost"] == best,
+            )
 
 
 def textbook_instances_need_no_flags(data: Path) -> Check:
     for name, best in best_known(data / "china").items():
-        costs = [lasius("route", data / "china" / f"{name}.csv", seed=seed)["cost"] for seed in range(20)]
+        costs = [
+            lasius("route", data / "china" / f"{name}.csv", seed=seed)["cost"] for seed in range(20)
+        ]
         yield name, all(abs(cost - best) < 1e-3 for cost in costs)
 
 
@@ -58,7 +63,9 @@ def paths_are_within_one_per_cent(data: Path) -> Check:
     for file in sorted(data.glob("maps/*.map")):
         every = scenarios(file)
         sample = [case for case in every[:: len(every) // 12] if case[2] > 0]
-        results = [(lasius("path", file, f"--from={a}", to=b, seed=1), best) for a, b, best in sample]
+        results = [
+            (lasius("path", file, f"--from={a}", to=b, seed=1), best) for a, b, best in sample
+        ]
         exact = all(abs(result["exact_cost"] - best) < 1e-2 for result, best in results)
         yield file.stem, exact and mean(gap(result["cost"], best) for result, best in results) < 1
 
@@ -78,7 +85,11 @@ def main() -> None:
     for check in CHECKS:
         verdicts = dict(check(Path(sys.argv[1])))
         wrong = [name for name, right in verdicts.items() if not right] if verdicts else ["no data"]
-        print(f"{check.__name__}: {len(verdicts)} cases", *(f"FAILED {name}" for name in wrong), flush=True)
+        print(
+            f"{check.__name__}: {len(verdicts)} cases",
+            *(f"FAILED {name}" for name in wrong),
+            flush=True,
+        )
         passed, failed = passed + sum(verdicts.values()), failed + len(wrong)
     print(f"{passed} passed, {failed} failed")
     sys.exit(failed > 0)

@@ -120,7 +120,9 @@ class Shortcut:
     def task(self) -> Task:
         given = self.desirability
         desirability = None if given is None else _data.numbers(given, "desirability").tobytes()
-        return Task.shortcut(self.kind, _count(self.items, "items"), self.extra, self.costs, desirability)
+        return Task.shortcut(
+            self.kind, _count(self.items, "items"), self.extra, self.costs, desirability
+        )
 
 
 def permutation(

@@ -59,7 +59,11 @@ def graph(data: Any, weight: str) -> tuple[list[str], list[tuple[int, int, float
     """The nodes' names and the edges between their positions; as in networkx, a missing weight is 1."""
     position = {node: index for index, node in enumerate(data.nodes)}
     edges = data.edges(data=weight, default=1)
-    if len(edges) and weight != "weight" and not any(weight in data for *_, data in data.edges(data=True)):
+    if (
+        len(edges)
+        and weight != "weight"
+        and not any(weight in data for *_, data in data.edges(data=True))
+    ):
         raise ValueError(f"no edge has the attribute {weight!r}")
     return [str(node) for node in position], [
         (position[tail], position[head], float(cost)) for tail, head, cost in edges

@@ -49,7 +49,9 @@ def _value(bound: Bound, number: float) -> Any:
 
 
 class _Function:
-    def __init__(self, function: Callable[[Any], Any], bounds: Sequence[Bound], batch: bool) -> None:
+    def __init__(
+        self, function: Callable[[Any], Any], bounds: Sequence[Bound], batch: bool
+    ) -> None:
         self.function, self.bounds, self.batch = function, list(bounds), batch
         self.mixed = any(isinstance(bound, Integer | Choice) for bound in self.bounds)
 

@@ -38,7 +38,9 @@ def _advance(
 
     try:
         task = parcel.task()
-        outcome = task.solve(settings, lambda *_: False, False, checkpoint, immigrant, (math.inf, keep))
+        outcome = task.solve(
+            settings, lambda *_: False, False, checkpoint, immigrant, (math.inf, keep)
+        )
     except NoSolutionError:
         if island.checkpoint is None:
             raise

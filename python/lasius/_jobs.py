@@ -64,7 +64,9 @@ def _bridge_task(options: str) -> Task:
 
 def route(stops: Any = None, **options: Any) -> Job[RouteResult]:
     given = {kind: options.pop(kind, None) for kind in ("matrix", "lat_lon", "edges")}
-    sources = [(kind, data) for kind, data in [("points", stops), *given.items()] if data is not None]
+    sources = [
+        (kind, data) for kind, data in [("points", stops), *given.items()] if data is not None
+    ]
     if len(sources) != 1:
         raise TypeError("give exactly one of the stops, matrix=, lat_lon= and edges=")
     kind, data = sources[0]
@@ -102,8 +104,14 @@ def path(network: Any = None, **options: Any) -> Job[PathResult]:
             options[name] = str(end)
         elif isinstance(end, Iterable) and not isinstance(end, str):
             options[name] = ",".join(map(str, end))
-    source = _source(network, "grid", options) if edges is None else _source(edges, "edges", options)
-    if edges is None and source[0] == "grid" and not {*_data.numbers(network, "grid").flat} <= {0, 1}:
+    source = (
+        _source(network, "grid", options) if edges is None else _source(edges, "edges", options)
+    )
+    if (
+        edges is None
+        and source[0] == "grid"
+        and not {*_data.numbers(network, "grid").flat} <= {0, 1}
+    ):
         raise ValueError("a grid holds 0 (free) and 1 (blocked); give an edge list as edges=")
     present = partial(PathResult, inputs=_inputs(network, edges))
     file = source if isinstance(source, str) else None
@@ -113,4 +121,6 @@ def path(network: Any = None, **options: Any) -> Job[PathResult]:
 def bridge(lengths: Any = None, **options: Any) -> Job[BridgeResult]:
     refuse_unknown(options, "bridge")
     text = lengths if isinstance(lengths, str | None) else ",".join(map(str, lengths))
-    return Job(partial(_bridge_task, encode({**options, "lengths": text})), BridgeResult, "short_share")
+    return Job(
+        partial(_bridge_task, encode({**options, "lengths": text})), BridgeResult, "short_share"
+    )

@@ -90,7 +90,9 @@ def _laboratory(
         os.path.splitext(os.path.basename(job.file))[0] if job.file else f"problem {index + 1}"
         for index, job in enumerate(jobs)
     ]
-    identities = [_identity(parcel) ^ index if checkpoint else 0 for index, parcel in enumerate(parcels)]
+    identities = [
+        _identity(parcel) ^ index if checkpoint else 0 for index, parcel in enumerate(parcels)
+    ]
     laboratory = _Laboratory(
         list(zip(names, tasks, optima, identities, strict=True)),
         encode(settings),
@@ -121,7 +123,12 @@ def study(
     argument, or a dict of its keywords. Other keywords are shared by all runs. An `executor`
     spreads the runs over processes or machines, with the same result.
     """
-    keywords |= {"metric": metric, "optimum": optimum, "executor": executor, "checkpoint": checkpoint}
+    keywords |= {
+        "metric": metric,
+        "optimum": optimum,
+        "executor": executor,
+        "checkpoint": checkpoint,
+    }
     grid = [[name, [plain(value) for value in values]] for name, values in (vary or {}).items()]
     with ProgressLine(progress) as line:
         laboratory, inputs = _laboratory(command, subjects, runs, line, keywords)

@@ -94,7 +94,9 @@ class _RunResult(Result):
     def history(self) -> list[Progress]:
         """Thinned to at most 2,000 iterations; `pandas.DataFrame(history)` makes a frame."""
         return [
-            Progress(*(float("inf") if point[key] is None else point[key] for key in Progress._fields))
+            Progress(
+                *(float("inf") if point[key] is None else point[key] for key in Progress._fields)
+            )
             for point in self._values["history"]
         ]
 

@@ -25,7 +25,7 @@ pub struct Parameter {
     pub placeholder: &'static str,
     pub meaning: &'static str,
     pub kind: Kind,
-    /// The range that a tuner searches.
+    /// The range that a tuner searches; a switch with one is tried both ways.
     pub tuning: Option<(f64, f64)>,
 }
 

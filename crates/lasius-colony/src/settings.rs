@@ -62,15 +62,15 @@ parameters! {
         /// With off, the same search ignores its trails, for comparison
         pheromone: bool = "on|off" Switch;
         /// Ants in each iteration
-        ants: usize = "N" Whole(1, 100_000) => (5.0, 200.0);
+        ants: usize = "N" Whole(1, 100_000) => (2.0, 100.0);
         /// Weight of the trail in an ant's choice
-        alpha: f64 = "X" Real(0.0, 100.0) => (0.3, 3.0);
+        alpha: f64 = "X" Real(0.0, 100.0) => (0.6, 2.0);
         /// Weight of a move's desirability in an ant's choice
-        beta: f64 = "X" Real(0.0, 100.0) => (1.0, 15.0);
+        beta: f64 = "X" Real(0.0, 100.0) => (1.5, 10.0);
         /// Share of each trail that evaporates at an update
-        rho: f64 = "X" Real(0.0, 1.0) => (0.01, 0.95);
+        rho: f64 = "X" Real(0.0, 1.0) => (0.005, 0.9);
         /// Q, the amount that an ant deposits
-        q: f64 = "X" Real(0.0, 1e100) => (0.1, 1e8);
+        q: f64 = "X" Real(0.0, 1e100) => (1.0, 1e7);
         /// The trail on every move at the start
         initial_trail: f64 = "X" Real(1e-100, 1e100);
         /// Q over the whole cost (cycle), Q over the move's cost (quantity), or Q (density)
@@ -78,7 +78,7 @@ parameters! {
         /// Update trails once an iteration, or after every step of the colony
         update: Update = "WHEN" OneOf(Update::WORDS);
         /// The first ant repeats the previous iteration's best, as in MATLAB course scripts
-        carry_best: bool = "" Switch;
+        carry_best: bool = "" Switch => (0.0, 1.0);
         /// Deposit only in the direction travelled, as in MATLAB course scripts
         one_way_trails: bool = "" Switch;
         /// Choose among this many most desirable moves while any is feasible; 0 for all moves

@@ -279,6 +279,9 @@ impl<'a, P: Problem> Colony<'a, P> {
                 .steps(&moves, problem.moves())
                 .for_each(|step| self.change_trail(step, kept, deposits[0].1));
         }
+        let choices = if layout == Layout::Items { 2.0 } else { self.trails.mean_choices };
+        let limits = self.rule.limits(standings.best, best.moves.len(), choices);
+        let sparse = limits.is_none() && self.trails.are_few(deposits.len() * best.moves.len());
         self.trails.evaporate(kept);
         for (depositor, amount) in deposits {
             let moves = match depositor {
@@ -288,19 +291,21 @@ impl<'a, P: Problem> Colony<'a, P> {
             };
             let steps = layout.steps(moves, problem.moves());
             // Every desirability was asked for, and checked, when the trails were made.
-            let by_step = |(place, choice)| {
-                (place, choice, amount * problem.desirability(place, choice).unwrap_or(0.0))
-            };
+            let share = |place, choice| problem.desirability(place, choice).unwrap_or(0.0);
+            let ways = (self.both_ways, sparse);
             match self.rule.deposit {
-                Deposit::Quantity => self.trails.deposit(steps.map(by_step), self.both_ways),
-                _ => self
-                    .trails
-                    .deposit(steps.map(|(place, choice)| (place, choice, amount)), self.both_ways),
+                Deposit::Quantity => self.trails.deposit(
+                    steps.map(|(place, choice)| (place, choice, amount * share(place, choice))),
+                    ways,
+                ),
+                _ => {
+                    self.trails.deposit(steps.map(|(place, choice)| (place, choice, amount)), ways)
+                }
             }
         }
-        let choices = if layout == Layout::Items { 2.0 } else { self.trails.mean_choices };
-        let limits = self.rule.limits(standings.best, best.moves.len(), choices);
-        self.trails.reweigh(turn.crew, limits);
+        if !sparse {
+            self.trails.reweigh(turn.crew, limits);
+        }
         let stalled = turn.iteration.saturating_sub(*improved_at) >= self.rule.patience()
             && turn.iteration.is_multiple_of(25);
         if let Some((_, most)) = limits.filter(|_| stalled && self.has_converged()) {

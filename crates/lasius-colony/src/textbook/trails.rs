@@ -90,16 +90,29 @@ impl Trails {
         row.set(choice, kept * row.trails[choice] + added / self.remaining, self.alpha);
     }
 
-    /// Adds to the trails of some steps. Ants notice after [`Trails::reweigh`].
+    /// Whether so many deposits are cheaper to weigh one by one than all trails are at once.
+    pub fn are_few(&self, deposits: usize) -> bool {
+        let cells = self.rows.len() * self.rows[0].trails.len();
+        deposits * if self.alpha == 1.0 { 32 } else { 4 } < cells
+    }
+
+    /// Adds to the trails of some steps. Unless `at_once`, ants notice after [`Trails::reweigh`].
     #[inline(always)]
-    pub fn deposit(&mut self, steps: impl Iterator<Item = (usize, usize, f64)>, both_ways: bool) {
+    pub fn deposit(
+        &mut self,
+        steps: impl Iterator<Item = (usize, usize, f64)>,
+        (both_ways, at_once): (bool, bool),
+    ) {
         let scale = 1.0 / self.remaining;
-        steps.for_each(|(place, choice, amount)| {
-            self.rows[place].trails[choice] += amount * scale;
-            if both_ways {
-                self.rows[choice].trails[place] += amount * scale;
+        for (place, choice, amount) in steps {
+            if at_once {
+                self.change(place, choice, 1.0, amount);
+                both_ways.then(|| self.change(choice, place, 1.0, amount));
+            } else {
+                self.rows[place].trails[choice] += amount * scale;
+                both_ways.then(|| self.rows[choice].trails[place] += amount * scale);
             }
-        });
+        }
     }
 
     /// Keeps this share of every trail, at no cost: a common factor changes no choice.

@@ -65,6 +65,11 @@ pub trait Task: Send + Sync {
 
     fn solve(&self, settings: &Settings, control: Control) -> Result<Box<dyn Answer>>;
 
+    /// The methods that tuning races if none is named, the one to start from first.
+    fn rival_methods(&self) -> &[&str] {
+        &[]
+    }
+
     /// The formats that its answers can be written in, besides JSON and tables.
     fn own_formats(&self) -> &[&str] {
         &[]

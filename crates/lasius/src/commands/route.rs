@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use std::path::Path;
 use std::sync::Arc;
 
+use lasius_colony::textbook::Variant;
 use lasius_colony::{Control, Declared, Result, Run, Settings, Values};
 use lasius_report::{Exhibit, Frame, Ground, Scene};
 use lasius_routing::tours::{self, Map, Options, Problem, Route};
@@ -50,6 +51,10 @@ impl Task for RouteTask {
             route: tours::solve_with(&self.0, settings, control)?,
             problem: self.0.clone(),
         }))
+    }
+
+    fn rival_methods(&self) -> &[&str] {
+        Variant::WORDS
     }
 
     fn own_formats(&self) -> &[&str] {

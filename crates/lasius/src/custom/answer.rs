@@ -23,6 +23,10 @@ impl<P: Problem + Send> Task for CustomTask<P> {
         super::defaults(&self.0, given)
     }
 
+    fn rival_methods(&self) -> &[&str] {
+        &["mmas", "as", "elitist", "rank", "acs"]
+    }
+
     fn solve(&self, settings: &Settings, control: Control) -> Result<Box<dyn Answer>> {
         Ok(Box::new(super::solve_with(&self.0, settings, control)?))
     }

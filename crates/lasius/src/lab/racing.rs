@@ -91,6 +91,11 @@ pub(super) fn tune(
         while candidates.len() < count {
             let mut child = elites[roulette(&chances, &mut random)].clone();
             for parameter in free {
+                if parameter.kind == Kind::Switch {
+                    let flips = random.random_bool(0.5 / (1 + 2 * round) as f64);
+                    child[parameter.name] = ((child[parameter.name] == true) ^ flips).into();
+                    continue;
+                }
                 let scale = Scale(parameter);
                 let centre = scale.position(&child[parameter.name]);
                 let position = if round == 0 {

@@ -9,7 +9,6 @@ use lasius_colony::{Declared, Parameter, Result, Settings, StopReason, Values, e
 use lasius_report::{Chart, Exhibit, Marks};
 use lasius_table::{Cell, Sheet};
 use serde::Serialize;
-use serde_json::Value;
 
 use super::racing;
 use super::statistics::{friedman, mean, quartiles};
@@ -187,8 +186,7 @@ impl Tuning {
         let method = spelled(&start["method"]);
         // A parameter at 0 is switched off, and stays so.
         let is_free = |parameter: &&Parameter| {
-            let used =
-                start.get(parameter.name).and_then(Value::as_f64).is_some_and(|value| value > 0.0);
+            let used = start.get(parameter.name).is_some_and(|value| value.as_f64() != Some(0.0));
             used && parameter.tuning.is_some()
                 && !self.fixed.iter().any(|name| name == parameter.name)
         };

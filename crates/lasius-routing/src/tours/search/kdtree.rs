@@ -28,7 +28,7 @@ impl Cell {
             }
         };
         let along = |axis: usize| clamp(point[axis], low[axis], high[axis]);
-[along(0), along(1), along(2)]
+        [along(0), along(1), along(2)]
     }
 }
 
@@ -77,7 +77,7 @@ impl KdTree {
             return items.iter().for_each(|(point, node)| seeker.offer(*node, point));
         }
         let child = |child: usize| (child, self.cells[child].nearest_to(origin));
-let mut children = [child(2 * index + 1), child(2 * index + 2)];
+        let mut children = [child(2 * index + 1), child(2 * index + 2)];
         if squared_distance(origin, &children[1].1) < squared_distance(origin, &children[0].1) {
             children.swap(0, 1);
         }

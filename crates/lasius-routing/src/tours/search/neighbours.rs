@@ -54,7 +54,7 @@ impl<const K: usize, const Q: usize> Around<K, Q> {
     #[inline]
     fn reaches(&self, low: &Point, high: &Point) -> [bool; 4] {
         let along = |axis: usize| (low[axis] - self.origin[axis], high[axis] - self.origin[axis]);
-let ((west, east), (south, north)) = (along(self.axes[0]), along(self.axes[1]));
+        let ((west, east), (south, north)) = (along(self.axes[0]), along(self.axes[1]));
         [
             (east > 0.0) & (north >= 0.0),
             (west <= 0.0) & (north > 0.0),

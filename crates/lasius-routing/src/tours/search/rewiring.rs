@@ -138,13 +138,13 @@ impl Rewiring {
         let across = self.ports[port as usize].across;
         let (first, last) = if port & 1 == 1 { (port, across) } else { (across, port) };
         let after_cut = |port: u32| self.cuts[port as usize / 2] as usize + 1;
-let (start, end) = (after_cut(first), after_cut(last));
+        let (start, end) = (after_cut(first), after_cut(last));
         if start < end { [start..end, 0..0] } else { [start..self.cut_at.len(), 0..end] }
     }
 
     fn stretch_length(&self, port: u32) -> usize {
         let [before_wrap, after_wrap] = self.stretch(port);
-before_wrap.len() + after_wrap.len()
+        before_wrap.len() + after_wrap.len()
     }
 
     /// The port by which a subtour enters the stretch after the one that it enters at `port`.
@@ -248,7 +248,7 @@ before_wrap.len() + after_wrap.len()
                         continue;
                     }
                     let inner = [self.side(tour, place, true), self.side(tour, place, false)];
-let outer = [self.side(tour, outside, true), self.side(tour, outside, false)];
+                    let outer = [self.side(tour, outside, true), self.side(tour, outside, false)];
                     for ab in inner {
                         for cd in outer {
                             let removed = ab.cost + cd.cost;

@@ -219,8 +219,9 @@ impl<'a> Schedule<'a> {
         for (index, colony) in self.state.colonies.iter_mut().enumerate() {
             tasks.extend(colony.tasks(&mut random).into_iter().map(|task| (index, task)));
         }
-        let effort = |task: &(usize, Task)| if matches!(task.1, Task::Follow { .. }) { 3 } else { 20 };
- let work = tasks.iter().map(effort).sum::<usize>() * self.graph(0).space.len();
+        let effort =
+            |task: &(usize, Task)| if matches!(task.1, Task::Follow { .. }) { 3 } else { 20 };
+        let work = tasks.iter().map(effort).sum::<usize>() * self.graph(0).space.len();
         let reports =
             turn.crew.map(work, tasks.into_iter().enumerate(), |(part, (index, task))| {
                 turn.check()?;

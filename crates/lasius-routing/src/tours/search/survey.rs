@@ -15,6 +15,8 @@ const LAST_LEVEL: u32 = 9;
 pub struct Survey<'a> {
     pub graph: Graph<'a>,
     assigned: Vec<Edge>,
+    /// The assignment's bound and penalties.
+    duals: Option<(Option<Cost>, Vec<Cost>)>,
     level: u32,
     pub bound: Option<Cost>,
 }
@@ -29,10 +31,12 @@ impl<'a> Survey<'a> {
         let assigned = assignment::relax(&mut space);
         let mut graph = Graph::new(space);
         graph.neighbours.add(&graph.space, assigned.iter().copied());
-        let mut survey = Self { graph, assigned, level: 0, bound: None };
+        let mut survey = Self { graph, assigned, duals: None, level: 0, bound: None };
         if survey.is_table() {
             survey.verify();
         }
+        survey.duals = (!survey.assigned.is_empty())
+            .then(|| (survey.bound, survey.graph.space.penalty.clone()));
         survey.graph.ascend(0, 1.0, 1.0);
         survey
     }
@@ -72,6 +76,13 @@ impl<'a> Survey<'a> {
             let is_cheap = self.is_table() || self.graph.space.len() < 500;
             if is_cheap || self.level >= 3 && self.level % 2 == 1 {
                 self.verify();
+            }
+            // The assignment's duals can be the best there are, and then an ascent only blurs them.
+            if let Some((bound, duals)) = &self.duals
+                && self.bound <= *bound
+            {
+                self.graph.space.penalty.clone_from(duals);
+                self.graph.ascend(0, 1.0, 1.0);
             }
         }
     }
