@@ -91,7 +91,7 @@ fn likeness(sample: &Table) -> ((usize, usize), usize) {
     };
     let cells = (0..sample.rows()).flat_map(|row| sample.row(row));
     let clean = !cells.filter(|cell| !cell.is_empty()).any(glued);
-    ((2 * numeric_rows + rows + usize::from(clean) * 3, usize::from(numbers > 0)), width)
+    ((2 * rows + numeric_rows + usize::from(clean) * 3, usize::from(numbers > 0)), width)
 }
 
 pub fn parse(text: &str, file: &str) -> Result<Table> {

@@ -73,24 +73,24 @@ fn race(
     Ok(candidates)
 }
 
-pub(super) fn tune(
-    arena: &mut Arena,
-    start: &Values,
-    free: &[&Parameter],
-    budget: usize,
-) -> Result<Values> {
-    let rounds = 2 + free.len().ilog2() as usize;
-    let (mut elites, mut spread) = (vec![start.clone()], 0.5);
+/// `starts` are the settings of each method in the race.
+pub(super) fn tune(arena: &mut Arena, starts: &[Values], budget: usize) -> Result<Values> {
+    let dimensions = arena.free(&starts[0]).len();
+    let rounds = 2 + dimensions.ilog2() as usize;
+    let (mut elites, mut spread) = (starts.to_vec(), 0.5);
     for round in 0..rounds {
         let share = budget.saturating_sub(arena.runs) / (rounds - round);
         let count = (share / (FIRST_TEST + 1 + round.min(5))).max(elites.len() + 1);
         let mut random = stream(arena.seed, round as u64, 0);
-        spread *= if round == 0 { 1.0 } else { (count as f64).powf(-1.0 / free.len() as f64) };
-        let chances: Vec<f64> = (1..=elites.len()).rev().map(|weight| weight as f64).collect();
+        spread *= if round == 0 { 1.0 } else { (count as f64).powf(-1.0 / dimensions as f64) };
+        let chances: Vec<f64> = (1..=elites.len())
+            .rev()
+            .map(|weight| if round == 0 { 1.0 } else { weight as f64 })
+            .collect();
         let mut candidates = elites.clone();
         while candidates.len() < count {
             let mut child = elites[roulette(&chances, &mut random)].clone();
-            for parameter in free {
+            for parameter in arena.free(&child) {
                 if parameter.kind == Kind::Switch {
                     let flips = random.random_bool(0.5 / (1 + 2 * round) as f64);
                     child[parameter.name] = ((child[parameter.name] == true) ^ flips).into();

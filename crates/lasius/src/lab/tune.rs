@@ -14,7 +14,7 @@ use super::racing;
 use super::statistics::{friedman, mean, quartiles};
 use super::study::loss;
 use super::trials::{Runner, Subject, Trial, measure_all};
-use crate::commands::{Outcome, fact, listed, short_number, spelled, write_json};
+use crate::commands::{Outcome, fact, short_number, spelled, write_json};
 use crate::settings_file;
 
 const CONFIRMING_BLOCKS: usize = 30;
@@ -80,6 +80,7 @@ pub(super) struct Arena<'a> {
     subjects: &'a [Subject<'a>],
     runner: &'a mut dyn Runner,
     metric: &'a str,
+    fixed: &'a [String],
     blocks_used: usize,
     pub seed: u64,
     pub runs: usize,
@@ -87,6 +88,17 @@ pub(super) struct Arena<'a> {
 }
 
 impl Arena<'_> {
+    /// The parameters that may change. One at 0 is switched off, and stays so.
+    pub fn free(&self, settings: &Values) -> Vec<&'static Parameter> {
+        let is_free = |parameter: &&Parameter| {
+            let used =
+                settings.get(parameter.name).is_some_and(|value| value.as_f64() != Some(0.0));
+            used && parameter.tuning.is_some()
+                && !self.fixed.iter().any(|name| name == parameter.name)
+        };
+        Settings::PARAMETERS.iter().filter(is_free).collect()
+    }
+
     /// Each candidate's loss in each of `count` new blocks; none once interrupted.
     pub fn blocks(&mut self, candidates: &[Values], count: usize) -> Result<Vec<Vec<f64>>> {
         let blocks = self.blocks_used..self.blocks_used + if self.interrupted { 0 } else { count };
@@ -136,7 +148,8 @@ impl Arena<'_> {
         ))
     }
 
-    fn three_steps(&mut self, mut settings: Values, free: &[&Parameter]) -> Result<Values> {
+    fn three_steps(&mut self, mut settings: Values) -> Result<Values> {
+        let free = &self.free(&settings);
         if free.iter().any(|parameter| parameter.name == "ants") {
             let sizes: Vec<f64> =
                 self.subjects.iter().map(|subject| subject.task.size() as f64).collect();
@@ -153,25 +166,39 @@ impl Arena<'_> {
 }
 
 impl Tuning {
-    /// The starting settings in full, on a budget that does not grow with the number of ants.
-    fn start(&self, subject: &Subject) -> Result<Values> {
-        let plan = self.settings.complete(&subject.task.defaults(&self.settings)?)?;
-        let mut start: Values = [("method".into(), plan.method.clone().into())]
-            .into_iter()
-            .chain(plan.parameters())
-            .collect();
-        let evaluations = plan
-            .iterations
-            .zip(plan.ants.or(plan.population))
-            .map(|(iterations, each)| iterations.saturating_mul(each as u64));
-        let budget = Settings {
-            time: plan.time,
-            target: plan.target,
-            evaluations: plan.evaluations.or(evaluations),
-            ..Settings::default()
-        };
-        start.extend(budget.values());
-        Ok(start)
+    /// The full settings of each method in the race; the first are those to beat. All have its
+    /// budget, in a form that does not grow with the number of ants.
+    fn starts(&self, subject: &Subject) -> Result<Vec<Values>> {
+        let rivals = subject.task.rival_methods().iter().filter(|_| self.settings.method.is_none());
+        let methods: Vec<Option<String>> = rivals.map(|method| Some(method.to_string())).collect();
+        let (mut starts, mut budget) = (Vec::new(), None);
+        for method in if methods.is_empty() { vec![self.settings.method.clone()] } else { methods }
+        {
+            let mut given = Settings { method, ..self.settings.clone() };
+            if self.settings.method.is_none() {
+                given = Settings::from_values(&subject.applicable(&given.values())?)?;
+            }
+            let plan = given.complete(&subject.task.defaults(&given)?)?;
+            let built = plan
+                .iterations
+                .zip(plan.ants.or(plan.population))
+                .map(|(iterations, each)| iterations.saturating_mul(each as u64));
+            let own = Settings {
+                time: plan.time,
+                target: plan.target,
+                evaluations: plan.evaluations.or(built),
+                ..Settings::default()
+            };
+            let method = [("method".into(), plan.method.clone().into())];
+            starts.push(
+                method
+                    .into_iter()
+                    .chain(plan.parameters())
+                    .chain(budget.get_or_insert(own).values())
+                    .collect(),
+            );
+        }
+        Ok(starts)
     }
 
     pub fn run(&self, subjects: &[Subject], runner: &mut dyn Runner) -> Result<Tuned> {
@@ -182,32 +209,26 @@ impl Tuning {
             "runs: {} is not from 1 to 1000000",
             self.runs
         );
-        let start = self.start(&subjects[0])?;
-        let method = spelled(&start["method"]);
-        // A parameter at 0 is switched off, and stays so.
-        let is_free = |parameter: &&Parameter| {
-            let used = start.get(parameter.name).is_some_and(|value| value.as_f64() != Some(0.0));
-            used && parameter.tuning.is_some()
-                && !self.fixed.iter().any(|name| name == parameter.name)
-        };
-        let free: Vec<&Parameter> = Settings::PARAMETERS.iter().filter(is_free).collect();
-        ensure!(
-            !free.is_empty(),
-            "the method {method} has no parameter left to tune; choose one with --method, such as --method as"
-        );
-
+        let starts = self.starts(&subjects[0])?;
+        let (start, method) = (starts[0].clone(), spelled(&starts[0]["method"]));
+        let (metric, fixed) = (&self.metric, &self.fixed);
         let mut arena = Arena {
             subjects,
             runner,
-            metric: &self.metric,
+            metric,
+            fixed,
             blocks_used: 0,
             seed,
             runs: 0,
             interrupted: false,
         };
+        ensure!(
+            !arena.free(&start).is_empty(),
+            "the method {method} has no parameter left to tune"
+        );
         let tuned = match self.recipe {
-            Recipe::Racing => racing::tune(&mut arena, &start, &free, self.runs)?,
-            Recipe::ThreeStep => arena.three_steps(start.clone(), &free)?,
+            Recipe::Racing => racing::tune(&mut arena, &starts, self.runs)?,
+            Recipe::ThreeStep => arena.three_steps(start.clone())?,
         };
         let blocks = arena.blocks(
             &[start.clone(), tuned.clone()],
@@ -221,6 +242,7 @@ impl Tuning {
         });
         let changes = blocks.iter().map(|block| 100.0 * (block[1] - block[0]) / block[0].abs());
         Ok(Tuned {
+            method: spelled(&if improved { &tuned } else { &start }["method"]),
             parameters: if improved { tuned } else { start.clone() },
             improved,
             metric: self.metric.clone(),
@@ -228,7 +250,6 @@ impl Tuning {
             tuned_mean: loss(&self.metric, Some(after)),
             p_value: test.map_or(1.0, |test| test.p_value),
             starting_parameters: start,
-            method,
             seed,
             iterations: arena.runs,
             seconds: started.elapsed().as_secs_f64(),
@@ -275,15 +296,21 @@ impl Outcome for Tuned {
     }
 
     fn sheet(&self) -> Sheet<'_> {
-        let (before, after) = (listed(&self.starting_parameters), listed(&self.parameters));
+        let mut names: Vec<&String> = self.parameters.keys().collect();
+        names.extend(
+            self.starting_parameters.keys().filter(|name| !self.parameters.contains_key(*name)),
+        );
+        let rows = names.len();
         let row = move |index: usize| {
-            [&before[index].0, &before[index].1, &after[index].1]
-                .map(|text| Cell::Text(text.clone().into()))
+            let [start, chosen] = [&self.starting_parameters, &self.parameters]
+                .map(|values| values.get(names[index]).map(spelled).unwrap_or_default());
+            [names[index].replace('_', "-"), start, chosen]
+                .map(|text| Cell::Text(text.into()))
                 .into()
         };
         Sheet {
             header: ["parameter", "start", "chosen"].map(String::from).into(),
-            rows: self.parameters.len(),
+            rows,
             row: Box::new(row),
         }
     }
