@@ -12,15 +12,22 @@ from collections.abc import Callable
 from statistics import median
 from typing import Any
 
-import numpy as np
-
 import lasius
+import numpy as np
 
 DIMENSIONS = 10
 BUDGET = 100_000
 FUNCTIONS: dict[str, tuple[float, Callable[[Any], Any]]] = {
     "sphere": (5.12, lambda z: z @ z),
-    "ackley": (32.768, lambda z: 20 + np.e - 20 * np.exp(-0.2 * np.sqrt(z @ z / len(z))) - np.exp(np.cos(2 * np.pi * z).mean())),
+    "ackley": (
+        32.768,
+        lambda z: (
+            20
+            + np.e
+            - 20 * np.exp(-0.2 * np.sqrt(z @ z / len(z)))
+            - np.exp(np.cos(2 * np.pi * z).mean())
+        ),
+    ),
     "rosenbrock": (7.5, lambda z: (100 * (z[1:] + 1 - (z[:-1] + 1) ** 2) ** 2 + z[:-1] ** 2).sum()),
     "rastrigin": (5.12, lambda z: z @ z + 10 * (1 - np.cos(2 * np.pi * z)).sum()),
 }
@@ -59,7 +66,13 @@ def functions() -> None:
 
     def by_cma(f: Counted, seed: int) -> None:
         options = {"bounds": [-f.reach, f.reach], "seed": seed, "verbose": -9}
-        cma.fmin2(f, lambda: np.random.uniform(-f.reach, f.reach, DIMENSIONS), 0.6 * f.reach, options, restarts=9)
+        cma.fmin2(
+            f,
+            lambda: np.random.uniform(-f.reach, f.reach, DIMENSIONS),
+            0.6 * f.reach,
+            options,
+            restarts=9,
+        )
 
     def by_mealpy(f: Counted, seed: int) -> None:
         bounds = FloatVar(*zip(*f.bounds, strict=True))
@@ -67,9 +80,17 @@ def functions() -> None:
 
     solvers: dict[str, tuple[int, Callable[[Counted, int], object]]] = {
         "lasius": (11, lambda f, seed: lasius.minimize(f, f.bounds, seed=seed, evaluations=BUDGET)),
-        "lasius acor": (11, lambda f, seed: lasius.minimize(f, f.bounds, method="acor", seed=seed, evaluations=BUDGET)),
+        "lasius acor": (
+            11,
+            lambda f, seed: lasius.minimize(
+                f, f.bounds, method="acor", seed=seed, evaluations=BUDGET
+            ),
+        ),
         "cma": (3, by_cma),
-        "SciPy": (3, lambda f, seed: differential_evolution(f, f.bounds, tol=0, polish=False, rng=seed)),
+        "SciPy": (
+            3,
+            lambda f, seed: differential_evolution(f, f.bounds, tol=0, polish=False, rng=seed),
+        ),
         "mealpy": (1, by_mealpy),
     }
     for solver, (seeds, solve) in solvers.items():
@@ -82,8 +103,14 @@ def functions() -> None:
                     solve(run, seed)
                 overheads.append(1e6 * (time.perf_counter() - started - run.inside) / run.calls)
             best = median(run.best for run in runs)
-            cells.append(f"{median(run.calls if run.best <= 1e-8 else BUDGET for run in runs):,}" if best <= 1e-8 else f"f = {best:.2g}")
-        print(f"| {solver} | {seeds} |", " | ".join(cells), f"| {median(overheads):.1f} |", flush=True)
+            cells.append(
+                f"{median(run.calls if run.best <= 1e-8 else BUDGET for run in runs):,}"
+                if best <= 1e-8
+                else f"f = {best:.2g}"
+            )
+        print(
+            f"| {solver} | {seeds} |", " | ".join(cells), f"| {median(overheads):.1f} |", flush=True
+        )
 
 
 def permutations() -> None:
@@ -112,7 +139,9 @@ def overhead() -> None:
             inside = lasius.route(points, iterations=iterations, threads=1).seconds
             extras.append(time.perf_counter() - started - inside)
         print(f"{count} stops: {1000 * median(extras):.2f} ms on top of {1000 * inside:.1f} ms")
-    script = "import numpy, time; t = time.perf_counter(); import lasius; print(time.perf_counter() - t)"
+    script = (
+        "import numpy, time; t = time.perf_counter(); import lasius; print(time.perf_counter() - t)"
+    )
     print(f"import: {1000 * float(subprocess.check_output([sys.executable, '-c', script])):.0f} ms")
 
 
@@ -120,12 +149,22 @@ def exchanges() -> None:
     """The cost of one exchange among four islands on two Dask workers."""
     from distributed import Client
 
-    with Client(n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address="127.0.0.1:0") as client:
+    with Client(
+        n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address="127.0.0.1:0"
+    ) as client:
         for method, count in [("mmas", 100), ("default", 2000)]:
             points, seconds = np.random.default_rng(1).random((count, 2)), []
             for stints in (1, 1, 20):
                 started = time.perf_counter()
-                lasius.islands(lasius.route, points, method=method, exchanges=stints - 1, interval=60 // stints, executor=client.get_executor(), seed=1)
+                lasius.islands(
+                    lasius.route,
+                    points,
+                    method=method,
+                    exchanges=stints - 1,
+                    interval=60 // stints,
+                    executor=client.get_executor(),
+                    seed=1,
+                )
                 seconds.append(time.perf_counter() - started)
             print(f"{method}, {count} stops: {1000 * (seconds[2] - seconds[1]) / 19:.0f} ms")
 

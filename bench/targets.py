@@ -36,7 +36,8 @@ def optima(data: Path) -> None:
                 )
             )
     print(
-        f"{sum(row[2] == 10 for row in rows)} of {len(rows)} instances in all seeds; median {median(row[0] for row in rows):.4f} s"
+        f"{sum(row[2] == 10 for row in rows)} of {len(rows)} instances in all seeds; median "
+        f"{median(row[0] for row in rows):.4f} s"
     )
     for seconds, name, solved, mean_gap in sorted(rows, reverse=True)[:6]:
         print(f"  {name}: {solved} seeds, {seconds:.2f} s, mean gap {mean_gap:.4f}%")
@@ -48,7 +49,8 @@ def no_flags(data: Path) -> None:
         runs = [lasius("route", data / "china" / f"{name}.csv", seed=seed) for seed in range(20)]
         solved = sum(abs(run["cost"] - best) < 1e-3 for run in runs)
         print(
-            f"{name}: {solved} of 20 optimal, at most {1000 * max(run['seconds'] for run in runs):.0f} ms"
+            f"{name}: {solved} of 20 optimal, at most "
+            f"{1000 * max(run['seconds'] for run in runs):.0f} ms"
         )
 
 
@@ -65,7 +67,8 @@ def threads(data: Path) -> None:
             lasius("route", file, seed=1, iterations=iterations, threads=count) for count in (1, 2)
         )
         print(
-            f"{name}: {one['seconds']:.2f} s, {one['seconds'] / two['seconds']:.2f} times as fast, same route: {one['order'] == two['order']}"
+            f"{name}: {one['seconds']:.2f} s, {one['seconds'] / two['seconds']:.2f} times as "
+            f"fast, same route: {one['order'] == two['order']}"
         )
 
 
@@ -99,7 +102,8 @@ def scale(data: Path) -> None:
             lines = process.stdout.read().splitlines()
             megabytes = os.wait4(process.pid, 0)[2].ru_maxrss / 1024
             print(
-                f"{file.stem}: first {lines[0]}, {lines[-2]}, {lines[-1].split(', ')[2]}, {megabytes:.0f} MB"
+                f"{file.stem}: first {lines[0]}, {lines[-2]}, {lines[-1].split(', ')[2]}, "
+                f"{megabytes:.0f} MB"
             )
 
 
@@ -114,7 +118,8 @@ def paths(data: Path) -> None:
             ]
             mean_gap = mean(gap(run["cost"], run["exact_cost"]) for run in runs)
             print(
-                f"{file.stem}, {len(runs)} scenarios, pheromone {pheromone}: {mean_gap:.3f}% in {mean(run['seconds'] for run in runs):.3f} s"
+                f"{file.stem}, {len(runs)} scenarios, pheromone {pheromone}: {mean_gap:.3f}% in "
+                f"{mean(run['seconds'] for run in runs):.3f} s"
             )
 
 
@@ -131,7 +136,9 @@ def tuning(data: Path) -> None:
             files = [data / "tsplib" / f"{name}.tsp" for name in held_out]
             for label, start in [("classroom", "--method=as"), ("tuned", f"--settings={settings}")]:
                 rows = lasius("study", "route", *files, start, runs=20, seed=5000)["rows"]
-                print(f"  {label}: {mean(gap(row['mean'], best[row['file']]) for row in rows):.2f}%")
+                print(
+                    f"  {label}: {mean(gap(row['mean'], best[row['file']]) for row in rows):.2f}%"
+                )
 
 
 MEASURES: list[Callable[[Path], None]] = [optima, no_flags, threads, scale, paths, tuning]

@@ -1,9 +1,8 @@
 """Order jobs that each pass through the same machines, so that all finish soonest."""
 
+import lasius
 import numpy as np
 from numpy.typing import NDArray
-
-import lasius
 
 MINUTES = np.array([[5, 9, 8], [9, 3, 10], [9, 4, 5], [4, 8, 8], [3, 5, 6], [8, 7, 2], [6, 2, 7]])
 

@@ -22,9 +22,9 @@ def numbers(data: Any, what: str) -> Any:
     """An array of doubles, whatever the layout that it came in."""
     import numpy as np
 
-    if np.ma.is_masked(data) or np.iscomplexobj(data):
-        raise ValueError(f"{what} must be real numbers, with none missing")
     try:
+        if np.ma.is_masked(data) or np.iscomplexobj(data):
+            raise ValueError("some are missing or complex")
         return np.asarray(data, dtype=np.float64)
     except (TypeError, ValueError) as error:
         raise type(error)(f"{what} must be rows of numbers, all of one length: {error}") from None
@@ -56,7 +56,7 @@ def frame(data: Any) -> tuple[list[str], list[Any]]:
 
 
 def graph(data: Any, weight: str) -> tuple[list[str], list[tuple[int, int, float]]]:
-    """The nodes' names and the edges between their positions; as in networkx, a missing weight is 1."""
+    """Names, and edges between positions. As in networkx, a missing weight is 1."""
     position = {node: index for index, node in enumerate(data.nodes)}
     edges = data.edges(data=weight, default=1)
     if (

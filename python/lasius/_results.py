@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import math
 import warnings
 from collections.abc import Sequence
 from functools import cached_property
@@ -93,12 +94,9 @@ class _RunResult(Result):
     @cached_property
     def history(self) -> list[Progress]:
         """Thinned to at most 2,000 iterations; `pandas.DataFrame(history)` makes a frame."""
-        return [
-            Progress(
-                *(float("inf") if point[key] is None else point[key] for key in Progress._fields)
-            )
-            for point in self._values["history"]
-        ]
+        points = [[point[key] for key in Progress._fields] for point in self._values["history"]]
+        # JSON has no infinity, and holds null for it.
+        return [Progress._make(math.inf if x is None else x for x in point) for point in points]
 
 
 class RouteResult(_RunResult):

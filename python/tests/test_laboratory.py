@@ -20,7 +20,8 @@ FILE = "examples/capitals.csv"
 
 def test_a_study_summarises_the_runs_that_the_command_would_make(command):
     study = command.json(
-        f"study route {FILE} --runs 6 --seed 3 --iterations 9 --vary method=as,mmas --vary q=1,50 --optimum 15000"
+        f"study route {FILE} --runs 6 --seed 3 --iterations 9 --vary method=as,mmas --vary q=1,50 "
+        "--optimum 15000"
     )
     rows = study["rows"]
     assert [row["settings"] for row in rows] == [
@@ -89,7 +90,8 @@ def test_an_interrupted_study_resumes(command):
 def test_tuning_mends_poor_settings_and_keeps_fixed_ones(command, recipe):
     Path("poor.toml").write_text('method = "as"\nBeta = 0.2\niterations = 10')
     tuned = command.json(
-        f"tune route {FILE} --settings poor.toml --q 7 --runs 200 --seed 1 --recipe {recipe} -o tuned.toml"
+        f"tune route {FILE} --settings poor.toml --q 7 --runs 200 --seed 1 --recipe {recipe} -o "
+        "tuned.toml"
     )
     assert (
         tuned["improved"]
@@ -163,15 +165,20 @@ def test_in_a_browser_the_slider_plays_and_names_stay_text(command, folder):
     )
     command.json("route s.csv --method as --iterations 6 --report r.html")
     probe = """<script>
-        const shown = () => [...groups].filter((g) => g.getAttribute("display") !== "none").map((g) => g.textContent.slice(0, 11));
+        const shown = () => [...groups].filter((g) => g.getAttribute("display") !== "none")
+            .map((g) => g.textContent.slice(0, 11));
         const seen = [shown()];
         slider.value = 2; slider.oninput(); seen.push(shown());
         button.click();
         document.body.style.width = "340px";
-        setTimeout(() => { document.title = JSON.stringify([...seen, shown(), document.scripts.length, document.images.length, document.body.scrollWidth]); }, 2000);
+        const sizes = [document.scripts.length, document.images.length, document.body.scrollWidth];
+        setTimeout(() => { document.title = JSON.stringify([...seen, shown(), ...sizes]); }, 2000);
     </script>"""
     Path("r.html").write_text(Path("r.html").read_text().replace("</body>", probe + "</body>"))
-    flags = "--headless --disable-gpu --no-first-run --disable-background-networking --disable-component-update --virtual-time-budget=5000 --dump-dom"
+    flags = (
+        "--headless --disable-gpu --no-first-run --disable-background-networking "
+        "--disable-component-update --virtual-time-budget=5000 --dump-dom"
+    )
     as_root = ["--no-sandbox"] if os.geteuid() == 0 else []
     words = [
         "chromium",
@@ -188,7 +195,10 @@ def test_in_a_browser_the_slider_plays_and_names_stay_text(command, folder):
 
 def test_stored_files_of_every_format_version_still_open(command):
     for method in ("default", "mmas"):
-        line = f"route cases/unit_square.csv --method {method} --iterations 3 --checkpoint stored/{method}-checkpoint-1.json"
+        line = (
+            f"route cases/unit_square.csv --method {method} --iterations 300 --checkpoint "
+            f"stored/{method}-checkpoint-1.json"
+        )
         result = command.json(line)
         assert (result["seed"], result["cost"]) == (77, pytest.approx(3.001197, abs=1e-6))
     assert (

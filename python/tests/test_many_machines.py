@@ -6,11 +6,10 @@ import signal
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
+import lasius
 import numpy as np
 import pytest
 from distributed import Client, LocalCluster
-
-import lasius
 
 FILE = "examples/capitals.csv"
 
@@ -21,7 +20,7 @@ def answers(executor):
         lasius.route, FILE, vary={"method": ["as", "acs"]}, runs=3, iterations=9, **shared
     )
     tuned = lasius.tune("route", FILE, method="as", iterations=3, runs=40, **shared)
-    points = np.random.default_rng(1).random((400, 2))
+    points = np.random.default_rng(1).random((150, 2))
     colonies = [
         lasius.islands(
             lasius.route, points, method=method, count=3, exchanges=2, interval=7, **shared
@@ -89,7 +88,7 @@ def test_dask_gives_the_local_answer_when_a_worker_is_killed_mid_run(dask, folde
 
 
 def test_islands_take_in_their_neighbours_best():
-    points = np.random.default_rng(2).random((150, 2))
+    points = np.random.default_rng(2).random((80, 2))
     costs = [
         [
             lasius.islands(

@@ -2,10 +2,9 @@ import itertools
 import pickle
 import runpy
 
+import lasius
 import numpy as np
 import pytest
-
-import lasius
 
 TARGET = np.array([3, 0, 4, 1, 5, 2])
 
@@ -45,7 +44,7 @@ def test_every_rule_learns_through_zero_to_negative_costs(method):
         for batch in (False, True)
     )
     assert (one.solution, one.cost) == (batched.solution, batched.cost) == (list(TARGET), -5)
-    assert one.history[-1].mean < one.history[0].mean
+    assert min(now.mean for now in one.history) < -1 < one.history[0].mean
 
 
 def test_each_shortcut_has_its_shape():

@@ -5,12 +5,11 @@ import sys
 import threading
 from pathlib import Path
 
+import lasius
 import networkx as nx
 import numpy as np
 import pandas as pd
 import pytest
-
-import lasius
 from lasius import _keywords, _native
 
 FILE = "examples/capitals.csv"

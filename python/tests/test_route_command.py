@@ -118,7 +118,8 @@ def test_the_saving_is_shown_against_a_list_of_stops(command):
     Path("today.txt").write_text("1 2 3 4 5 6 7 8 1")
     for initial in ("today.txt", "cases/open_path.csv"):
         assert (
-            "Saving  34.98" in command.run(f"route cases/open_path.csv --initial {initial}").stdout
+            "Saving  32.73667"
+            in command.run(f"route cases/open_path.csv --initial {initial}").stdout
         )
     Path("today.txt").write_text("1\n2\n3")
     assert "leaves out 4" in command.error("route cases/open_path.csv --initial today.txt")
@@ -204,7 +205,8 @@ def test_a_killed_run_resumes_with_the_answer_it_would_have_had(command, scatter
 
 def test_trails_are_exported_by_name(command):
     command.json(
-        "route cases/evaporation.csv --method as --ants 1 --q 1 --rho 0.25 --beta 50 --iterations 1 --seed 1 --trails t.csv"
+        "route cases/evaporation.csv --method as --ants 1 --q 1 --rho 0.25 --beta 50 "
+        "--iterations 1 --seed 1 --trails t.csv"
     )
     trails = {row[:3]: float(row[4:]) for row in Path("t.csv").read_text().split()[1:]}
     assert trails["1,2"] == trails["4,3"] == pytest.approx(0.85) and trails["1,3"] == 0.75

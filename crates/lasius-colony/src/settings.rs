@@ -124,6 +124,17 @@ pub const RUN_SETTINGS: [&str; 9] = [
 ];
 
 impl Settings {
+    /// The method asked for, which must be one of `methods`; by default the first.
+    pub fn method_among(&self, methods: &[&str]) -> Result<String> {
+        let method = self.method.as_deref().unwrap_or(methods[0]).to_lowercase();
+        ensure!(
+            methods.contains(&method.as_str()),
+            "method: {method} is not one of {}",
+            methods.join(", ")
+        );
+        Ok(method)
+    }
+
     /// Checks these settings and fills them from a method's `defaults`, which set exactly the
     /// parameters that the method uses.
     pub fn complete(&self, defaults: &Settings) -> Result<Plan> {

@@ -94,17 +94,24 @@ impl Chart {
             line.line([[x, AREA[1][0]], [x, AREA[1][1]]], 0.0);
             line.stroke(out, "#222", 1.0, 0.7);
         }
-        // The legend takes the right-hand corner that the curves end further from.
-        let ends = curves
-            .iter()
-            .filter_map(|series| series.points.last())
-            .map(|&point| axes.pixel(point)[1]);
-        let ends_high = ends.clone().sum::<f64>() < ends.count() as f64 * svg::HEIGHT / 2.0;
         let names: Vec<String> =
             curves.iter().take(20).map(|series| svg::shorten(&series.name, 44)).collect();
         let width = names.iter().map(|name| svg::text_width(name, 12.0)).fold(0.0, f64::max) + 36.0;
-        let (x, height) = (AREA[0][1] - width - 8.0, 17.0 * names.len() as f64 + 8.0);
-        let top = if ends_high { AREA[1][0] - height - 8.0 } else { AREA[1][1] + 8.0 };
+        let height = 17.0 * names.len() as f64 + 8.0;
+        // The legend takes the spot where it covers the fewest points.
+        let [[left, right], [bottom, top]] = AREA;
+        let tops = [top + 8.0, (top + bottom - height) / 2.0, bottom - height - 8.0];
+        let spots =
+            [right - width - 8.0, left + 8.0].into_iter().flat_map(|x| tops.map(|y| (x, y)));
+        let covered = |&(x, y): &(f64, f64)| {
+            let pixels = points().map(|point| axes.pixel(point));
+            pixels
+                .filter(|pixel| {
+                    (x..x + width).contains(&pixel[0]) && (y..y + height).contains(&pixel[1])
+                })
+                .count()
+        };
+        let (x, top) = spots.min_by_key(covered).unwrap_or_default();
         put!(
             out,
             r##"<rect x="{x:.0}" y="{top}" width="{width:.0}" height="{height}" fill="#fff" fill-opacity=".85"/>"##

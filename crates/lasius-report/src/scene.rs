@@ -189,7 +189,7 @@ impl Layers {
         let mut out = String::new();
         svg::title(&mut out, &frame.title);
         let pixel = |point: u32| self.pixels[point as usize];
-        let width = (40.0 / (frame.line.len() as f64).sqrt()).clamp(0.25, 1.8);
+        let width = (40.0 / (frame.line.len() as f64).sqrt()).clamp(0.35, 1.8);
         let mut shades: [PathData; TRAIL_SHADES + 1] = Default::default();
         for &(from, to, strength) in frame.trails.iter().take(MOST_STEPS / 4) {
             shades[(strength.clamp(0.0, 1.0) * TRAIL_SHADES as f32).round() as usize]

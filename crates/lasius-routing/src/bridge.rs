@@ -8,8 +8,8 @@ use std::collections::VecDeque;
 
 use lasius_colony::Kind::{Text, Whole};
 use lasius_colony::{
-    Control, Halt, Outlook, Result, Run, Search, Settings, Snapshot, Step, Thinned, Turn, ensure,
-    invalid, parameters, roulette, run,
+    Control, Halt, Outlook, Result, Run, Search, Settings, Snapshot, Step, Thinned, Turn, invalid,
+    parameters, roulette, run,
 };
 use serde::Serialize;
 
@@ -49,12 +49,7 @@ pub struct Traffic {
 
 /// A branch is chosen in proportion to (k + marks)^h, where k is the initial trail and h is alpha.
 pub fn defaults(_size: usize, given: &Settings) -> Result<Settings> {
-    let method = given.method.as_deref().unwrap_or(METHODS[0]).to_lowercase();
-    ensure!(
-        METHODS.contains(&method.as_str()),
-        "method: {method} is not one of {}",
-        METHODS.join(", ")
-    );
+    let method = given.method_among(&METHODS)?;
     let nonlinear = method != "proportional";
     Ok(Settings {
         method: Some(method),

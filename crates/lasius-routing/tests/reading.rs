@@ -45,6 +45,7 @@ fn points_read_alike_however_they_are_saved() {
             "city x y\nNew York 0 0\nRio de Janeiro 1500.5 -2\nOslo 3 4.25\nLima 7 1",
             "New York|Rio de Janeiro|Oslo|Lima",
         ),
+        ("name,x,y\nA,0,0\nB,1500.5,-2\nC,3,4.25\nTotal,7,1", "A|B|C|Total"),
         ("1 0 0\n2 1500.5 -2\n3 3 4.25\n4 7 1", "1|2|3|4"),
         (
             "# by hand\nx,y,state\nkm,km,\n0,0,ok\n\"1,500.5\",-2,ok\nx,y,state\n3,4.25,ok\n7,1,ok\n\nSource: us",
@@ -58,6 +59,17 @@ fn points_read_alike_however_they_are_saved() {
             (clean.clone(), expected_names),
             "{text}"
         );
+    }
+}
+
+#[test]
+fn small_whole_coordinates_are_not_taken_for_the_labels_of_a_matrix() {
+    for text in [
+        "name,x,y\nA,1,2\nB,1,5\nC,2,7",
+        "A,1,2\nB,1,5\nC,2,7",
+        "name,x,y\nZ,9,9\nA,1,2\nB,1,5\nC,2,7",
+    ] {
+        assert!(names(&read(text).unwrap()).ends_with("A|B|C"), "{text}");
     }
 }
 

@@ -124,8 +124,19 @@ impl Table {
             (first + 1..=row).rev().take(LEADING_ROWS).take_while(|&row| lone(row)).last();
         let set_apart = notes_begin.is_some_and(|row| self.line(row) > self.line(row - 1) + 1);
         let total = TOTALS.contains(&name_key(self.label(row)).as_str())
-            && self.filled(row) <= self.filled(first);
+            && (self.filled(row) < self.filled(first) || self.sums_a_column(row, first));
         total || self.filled(first) > 1 && lone(row) && (prose || set_apart)
+    }
+
+    /// Tells a row of totals from a place that is called Total.
+    fn sums_a_column(&self, row: usize, first: usize) -> bool {
+        (0..self.width()).any(|column| {
+            let spelling = self.spelling(&[column]);
+            let sum: Result<f64> = (first..row).map(|row| spelling.number(row, column)).sum();
+            sum.ok()
+                .zip(spelling.number(row, column).ok())
+                .is_some_and(|(sum, total)| (sum - total).abs() <= 1e-3 * sum.abs())
+        })
     }
 
     /// The header's row, if there is one, and the first row of data.

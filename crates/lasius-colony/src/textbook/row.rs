@@ -244,7 +244,10 @@ impl Row {
                 // A draw that hit a feasible move stands. One that hit another starts afresh,
                 // which keeps the chances exact.
                 let mut point = if near.total() > FAINT { point } else { f32::INFINITY };
-                while total > FAINT {
+                if total <= FAINT {
+                    return None;
+                }
+                loop {
                     let [draw, within] = fractions(dice.roll());
                     let far_pick = || far.pick(point - near.total(), within);
                     match near.pick(point, within).map(listed).or_else(far_pick) {
@@ -252,7 +255,6 @@ impl Row {
                         choice => return choice,
                     }
                 }
-                None
             },
         )
     }

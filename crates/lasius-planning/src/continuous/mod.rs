@@ -16,7 +16,7 @@ mod axes;
 mod colony;
 mod problem;
 
-use lasius_colony::{Control, Error, Result, Run, Settings, ensure, run};
+use lasius_colony::{Control, Error, Result, Run, Settings, run};
 use serde::Serialize;
 
 pub use problem::{MOST_VARIABLES, Objective, Problem, Variable};
@@ -35,12 +35,7 @@ pub struct Minimum {
 }
 
 pub fn defaults(variables: usize, given: &Settings) -> Result<Settings> {
-    let method = given.method.as_deref().unwrap_or(METHODS[0]).to_lowercase();
-    ensure!(
-        METHODS.contains(&method.as_str()),
-        "method: {method} is not one of {}",
-        METHODS.join(", ")
-    );
+    let method = given.method_among(&METHODS)?;
     let own = match method.as_str() {
         "acor" => Settings {
             ants: Some(2),

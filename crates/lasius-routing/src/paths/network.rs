@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use lasius_colony::{Result, ensure};
+use lasius_colony::{Result, ensure, invalid};
 
 use super::Grid;
 use crate::tours::legs::Legs;
@@ -61,7 +61,7 @@ impl Problem {
     ) -> Result<Self> {
         ensure!(from.max(to) < nodes, "there is no position {} among {nodes} nodes", from.max(to));
         if let Some(index) = edges.iter().position(|edge| edge.2 < 0.0) {
-            ensure!(false, "edge {index}: the cost {} is negative", edges[index].2);
+            return Err(invalid!("edge {index}: the cost {} is negative", edges[index].2));
         }
         let legs = Legs::listed(nodes, edges, directed)?;
         let Legs::Listed(out) = &legs else { unreachable!("the legs were just listed") };

@@ -65,13 +65,12 @@ impl Problem {
         }
         let edges::Network { names, edges } = edges::read(&table, roles)?;
         if let Some(row) = edges.iter().position(|edge| edge.2 < 0.0) {
-            ensure!(
-                false,
+            return Err(invalid!(
                 "{}, row {}: the cost {} is negative",
                 table.origin,
                 table.line(row),
                 edges[row].2
-            );
+            ));
         }
         let mut problem = Self::between_names(names, &edges, options)?;
         problem.notes = table.notes;

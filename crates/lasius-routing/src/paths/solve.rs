@@ -25,12 +25,7 @@ pub struct Path {
 }
 
 pub fn defaults(_size: usize, given: &Settings) -> Result<Settings> {
-    let method = given.method.as_deref().unwrap_or(METHODS[0]).to_lowercase();
-    ensure!(
-        METHODS.contains(&method.as_str()),
-        "method: {method} is not one of {}",
-        METHODS.join(", ")
-    );
+    let method = given.method_among(&METHODS)?;
     let common =
         Settings { pheromone: Some(true), alpha: Some(1.0), rho: Some(0.1), ..Settings::default() };
     let own = match method.as_str() {

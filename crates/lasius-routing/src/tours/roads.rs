@@ -3,10 +3,13 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use lasius_colony::{Crew, Error, Result, ensure};
+use lasius_colony::{Crew, Error, Result, ensure, invalid};
 
 use super::legs::Legs;
 use super::problem::{MOST_MATRIX_STOPS, Problem, check_count};
+
+/// Stops times legs: a full matrix of 3,000 stops, or any real road network of the most stops.
+const MOST_WORK: u64 = 27_000_000_000;
 
 /// Dijkstra's costs from one junction, and each junction's predecessor. It may stop at `goal`.
 fn spread(roads: &Legs, from: usize, goal: Option<usize>) -> (Vec<f64>, Vec<u32>) {
@@ -32,18 +35,21 @@ fn spread(roads: &Legs, from: usize, goal: Option<usize>) -> (Vec<f64>, Vec<u32>
 pub(crate) fn shortcuts(problem: &Problem, crew: &Crew) -> Result<Legs> {
     let stops = problem.stops();
     check_count(stops, MOST_MATRIX_STOPS, "--revisit")?;
-    let mut negative = None;
-    problem
-        .legs
-        .each(|from, to, cost| negative = negative.or((cost < 0.0).then_some((from, to, cost))));
+    let (mut negative, mut legs) = (None, 0usize);
+    problem.legs.each(|from, to, cost| {
+        negative = negative.or((cost < 0.0).then_some((from, to, cost)));
+        legs += 1;
+    });
     if let Some((from, to, cost)) = negative {
-        ensure!(
-            false,
-            "the leg from {} to {} costs {cost}; with --revisit no cost may be negative",
-            problem.name(from),
-            problem.name(to)
-        );
+        let (from, to) = (problem.name(from), problem.name(to));
+        return Err(invalid!(
+            "the leg from {from} to {to} costs {cost}; with --revisit no cost may be negative"
+        ));
     }
+    ensure!(
+        stops as u64 * legs as u64 <= MOST_WORK,
+        "{stops} stops times {legs} legs are over the limit of {MOST_WORK} for --revisit"
+    );
     let mut costs = vec![0.0; stops * stops];
     crew.map(stops * stops, costs.chunks_mut(stops).enumerate(), |(from, row)| {
         row.copy_from_slice(&spread(&problem.legs, from, None).0)

@@ -1,9 +1,7 @@
 //! From a problem and settings to a checked route.
 
 use lasius_colony::textbook::{Colony, LARGEST_TRAIL_TABLE, Variant};
-use lasius_colony::{
-    Control, Crew, Error, LocalSearch, Plan, Result, Run, Settings, ensure, invalid, run,
-};
+use lasius_colony::{Control, Crew, Error, LocalSearch, Plan, Result, Run, Settings, ensure, run};
 use serde::Serialize;
 
 use super::check::check;
@@ -39,7 +37,7 @@ pub struct Route {
 
 /// The parameters that the chosen method uses, at their defaults for so many stops.
 pub fn defaults(stops: usize, given: &Settings) -> Result<Settings> {
-    let method = given.method.as_deref().unwrap_or(METHODS[0]).to_lowercase();
+    let method = given.method_among(&METHODS)?;
     let polished = given.local_search.is_some_and(|search| search != LocalSearch::None);
     match Variant::from_word(&method) {
         Some(variant) => Ok(Settings {
@@ -47,10 +45,7 @@ pub fn defaults(stops: usize, given: &Settings) -> Result<Settings> {
             ..variant.defaults(stops, given, polished)
         }),
         None if method == "ga" => Ok(Genetic::defaults()),
-        None if method == METHODS[0] => {
-            Ok(Settings { method: Some(method), pheromone: Some(true), ..Settings::default() })
-        }
-        None => Err(invalid!("method: {method} is not one of {}", METHODS.join(", "))),
+        None => Ok(Settings { method: Some(method), pheromone: Some(true), ..Settings::default() }),
     }
 }
 

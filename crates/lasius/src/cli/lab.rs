@@ -5,7 +5,7 @@ use std::sync::atomic::Ordering;
 
 use clap::{Arg, ArgAction, ArgMatches, value_parser};
 use lasius_colony::random::fresh_seed;
-use lasius_colony::{Declared, Result, Settings, fingerprint, invalid};
+use lasius_colony::{Declared, Result, Settings, ensure, fingerprint, invalid};
 use lasius_table::{Content, ReadOptions, Role, read_bytes};
 
 use super::outputs::{self, Outputs};
@@ -89,8 +89,11 @@ pub fn grammars() -> [clap::Command; 2] {
     ]
 }
 
-/// The problems named on the command line, each with its name and identity.
-fn load(command: &Command, matches: &ArgMatches) -> Result<Vec<(String, Box<dyn Task>, u64)>> {
+/// A problem with its name and identity.
+type Loaded = (String, Box<dyn Task>, u64);
+
+/// The problems named on the command line.
+fn load(command: &Command, matches: &ArgMatches) -> Result<Vec<Loaded>> {
     let options = flags::values(matches, command.options());
     let files: Vec<&PathBuf> =
         matches.try_get_many("file").ok().flatten().into_iter().flatten().collect();
@@ -205,6 +208,7 @@ fn conduct<T: crate::commands::Outcome>(
         .map(|output| PathBuf::from(format!("{}.partial", output.display())));
     let path = kept.or(beside_output.as_ref()).map(PathBuf::as_path);
     let outputs = Outputs::new(matches, own_formats, path.as_slice())?;
+    ensure!(!outputs.has_gif(), "only a single run can be animated; plot to .svg or .png");
     let existed = path.is_some_and(Path::exists);
     let mut local = Local { threads: settings.threads, cancel: Some(&INTERRUPTED) };
     let (mut journal, mut seed) = (None, settings.seed.unwrap_or_else(fresh_seed));

@@ -66,7 +66,11 @@ impl Outputs {
     }
 
     pub fn animate(&self) -> bool {
-        self.report.is_some() || self.plots.iter().any(|plot| extension(plot) == "gif")
+        self.report.is_some() || self.has_gif()
+    }
+
+    pub fn has_gif(&self) -> bool {
+        self.plots.iter().any(|plot| extension(plot) == "gif")
     }
 
     /// Writes all that it can, so that one failure loses nothing else. `replay` is a command line.

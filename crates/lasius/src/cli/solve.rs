@@ -15,6 +15,8 @@ use super::{INTERRUPTED, flags};
 use crate::commands::{Command, check_format, short_number, write_json};
 
 const ANIMATION_FRAMES: usize = 48;
+/// Large problems get fewer frames.
+const ANIMATED_STEPS: usize = 1_000_000;
 
 pub fn grammar(command: &Command) -> clap::Command {
     let file = command.file.map(flags::file);
@@ -75,7 +77,8 @@ pub fn run(command: &Command, matches: &ArgMatches, started: Instant) -> Result<
         task.own_formats(),
         &[trails, checkpoint].into_iter().flatten().collect::<Vec<_>>(),
     )?;
-    settings.snapshots = settings.snapshots.or(outputs.animate().then_some(ANIMATION_FRAMES));
+    let frames = (ANIMATED_STEPS / task.size().max(1)).clamp(2, ANIMATION_FRAMES);
+    settings.snapshots = settings.snapshots.or(outputs.animate().then_some(frames));
     settings.keep_trails = settings.keep_trails.or(trails.map(|_| true));
 
     let read = |path: &Path| {

@@ -25,7 +25,10 @@ fn label(row: &Row) -> String {
 }
 
 /// The median best cost and the band between its quartiles; `axis` is 0 for iterations, 1 for time.
-fn convergence(row: &Row, axis: usize) -> Series {
+fn convergence(row: &Row, axis: usize, by_solutions: bool) -> Series {
+    let each =
+        row.parameters.get("ants").or(row.parameters.get("population")).filter(|_| by_solutions);
+    let unit = each.and_then(|each| each.as_f64()).unwrap_or(1.0);
     let end = row
         .curves
         .iter()
@@ -47,9 +50,9 @@ fn convergence(row: &Row, axis: usize) -> Series {
             .filter(|values| !values.is_empty())
         {
             let [_, low, median, high, _] = quartiles(&values);
-            series.points.push([x, median]);
-            series.band.insert(series.band.len() / 2, [x, high]);
-            series.band.insert(series.band.len() / 2, [x, low]);
+            series.points.push([x * unit, median]);
+            series.band.insert(series.band.len() / 2, [x * unit, high]);
+            series.band.insert(series.band.len() / 2, [x * unit, low]);
         }
     }
     series
@@ -123,13 +126,17 @@ impl Outcome for StudyResult {
 
     fn pictures(&self) -> Exhibit {
         let axis = usize::from(self.parameters.contains_key("time"));
+        let by_solutions = axis == 0 && self.parameters.contains_key("evaluations");
+        let across = if by_solutions { "solutions built" } else { ["iteration", "seconds"][axis] };
         let charts = self.rows.chunks(self.combinations).flat_map(|rows| {
             let sample = |row: &Row| {
                 let found: Vec<f64> = row.values.iter().flatten().copied().collect();
                 (!found.is_empty()).then(|| (label(row), quartiles(&found)))
             };
             let boxes = Marks::Boxes(rows.iter().filter_map(sample).collect());
-            let curves = Marks::Curves(rows.iter().map(|row| convergence(row, axis)).collect());
+            let curves = Marks::Curves(
+                rows.iter().map(|row| convergence(row, axis, by_solutions)).collect(),
+            );
             [
                 Chart {
                     title: rows[0].file.clone(),
@@ -138,7 +145,7 @@ impl Outcome for StudyResult {
                 },
                 Chart {
                     title: "Median and quartiles of the best so far".into(),
-                    axes: [["iteration", "seconds"][axis].into(), "cost".into()],
+                    axes: [across.into(), "cost".into()],
                     marks: curves,
                 },
             ]

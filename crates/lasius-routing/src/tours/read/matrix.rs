@@ -11,7 +11,10 @@ use crate::tours::problem::{MOST_MATRIX_STOPS, check_count, cost_fault};
 
 /// The header row of a matrix that also names its rows, or whose header counts the columns.
 pub fn find_labels(table: &Table) -> Option<usize> {
-    (0..table.rows().min(40)).find(|&row| {
+    let leading = 0..table.rows().min(40);
+    let first_numbers =
+        leading.clone().find(|&row| table.row(row).filter(|cell| is_number(cell)).count() > 1);
+    leading.take(first_numbers.map_or(usize::MAX, |row| row + 1)).find(|&row| {
         let (below, top) = (table.rows() - row - 1, table.row(row));
         let numbered = below > 3 && table.row_width(row) == below && counts_up(top.clone());
         // A first row of nothing but numbers is costs, whatever they equal.
@@ -29,7 +32,13 @@ fn name_column(table: &Table, top: &[&str], first: usize) -> Option<usize> {
     let numbered = top.iter().skip(1).all(|name| is_number(name));
     let count = if numbered { table.width() - 1 } else { top.len().saturating_sub(3) }.max(2);
     let names: HashSet<&str> = top.iter().copied().filter(|name| !name.is_empty()).collect();
-    (0..table.width()).find(|&column| {
+    // Among a few small numbers, a match elsewhere than down the left would be chance.
+    let columns = if numbered {
+        usize::from(table.width() > 3 || top.first() == Some(&""))
+    } else {
+        table.width()
+    };
+    (0..columns).find(|&column| {
         let mut seen = HashSet::new();
         let side = table.column(column).skip(first);
         side.take_while(|name| names.contains(name) && seen.insert(*name)).count() >= count

@@ -84,6 +84,8 @@ pub fn interpret(mut table: Table, options: &Options) -> Result<Problem> {
         .filter(|_| input.is_none_or(|input| input == Input::Edges));
     // In an edge list too, the first row's names can recur down a column.
     let labelled = labelled.filter(|_| as_edges.is_none() || table.width() > 4);
+    let labelled =
+        labelled.filter(|&row| as_points.or(as_edges).is_none_or(|header| row <= header));
     let known = [(labelled, Input::Matrix), (as_edges, Input::Edges), (as_points, Input::Points)];
     let header = known.into_iter().find_map(|(row, kind)| Some((row?, kind)));
     input = input.or(header.map(|header| header.1));

@@ -26,6 +26,7 @@ use crate::tours::circuit::Circuit;
 const ENOUGH_NODES: usize = 400_000;
 /// Edges that the overview of a large problem takes in: the longest, and as many at random.
 const OVERVIEW_EDGES: usize = 600;
+const SNAPSHOT_TOURS: usize = 16;
 
 #[derive(Serialize, Deserialize)]
 struct State {
@@ -269,6 +270,31 @@ impl<'a> Schedule<'a> {
         }
     }
 
+    /// The colony's tours; between colonies and among regions, the best tour.
+    fn marking_tours(&self) -> &[Member] {
+        match &self.state.colonies[..] {
+            [colony] if self.regions.is_empty() => colony.tours(),
+            _ => std::slice::from_ref(&self.state.best),
+        }
+    }
+
+    /// The share of some tours that use each edge.
+    fn trails_of(&self, tours: &[Member]) -> Vec<(u32, u32, f64)> {
+        let mut scent = Scent::new(self.encoding.space.len(), tours.len());
+        tours.iter().for_each(|tour| scent.lay(&tour.order));
+        let leg = |((a, b), users): (Edge, u32)| {
+            // A split stop is left at its odd node.
+            let (from, to) =
+                if self.encoding.space.is_split() && b & 1 == 1 { (b, a) } else { (a, b) };
+            (
+                self.encoding.stop(from),
+                self.encoding.stop(to),
+                f64::from(users) / tours.len() as f64,
+            )
+        };
+        scent.edges().map(leg).filter(|leg| leg.0 != leg.1).collect()
+    }
+
     /// The best and the mean length of the colonies' own tours, above that of the best so far.
     fn excess(&self) -> (f64, f64) {
         let (mut least, mut mean) = (0.0, 0.0);
@@ -308,28 +334,13 @@ impl Search for Schedule<'_> {
     }
 
     fn snapshot(&self) -> Snapshot {
-        Snapshot::new(self.best_tour(), self.trails())
+        // A lone tour's trails would only repeat it.
+        let sample = Some(self.marking_tours()).filter(|tours| tours.len() > 1).unwrap_or_default();
+        Snapshot::new(self.best_tour(), self.trails_of(&sample[..sample.len().min(SNAPSHOT_TOURS)]))
     }
 
-    /// The share of the colony's tours that use each edge; between colonies, the best tour.
     fn trails(&self) -> Vec<(u32, u32, f64)> {
-        let tours = match &self.state.colonies[..] {
-            [colony] if self.regions.is_empty() => colony.tours(),
-            _ => std::slice::from_ref(&self.state.best),
-        };
-        let mut scent = Scent::new(self.encoding.space.len(), tours.len());
-        tours.iter().for_each(|tour| scent.lay(&tour.order));
-        let leg = |((a, b), users): (Edge, u32)| {
-            // A split stop is left at its odd node.
-            let (from, to) =
-                if self.encoding.space.is_split() && b & 1 == 1 { (b, a) } else { (a, b) };
-            (
-                self.encoding.stop(from),
-                self.encoding.stop(to),
-                f64::from(users) / tours.len() as f64,
-            )
-        };
-        scent.edges().map(leg).filter(|leg| leg.0 != leg.1).collect()
+        self.trails_of(self.marking_tours())
     }
 
     fn resumable(&mut self) -> Option<&mut dyn Resumable> {
