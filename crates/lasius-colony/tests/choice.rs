@@ -5,7 +5,7 @@ use std::sync::Mutex;
 use fearless_simd::Level;
 use lasius_colony::random::stream;
 use lasius_colony::textbook::{Colony, Layout, Problem, Variant, Walk};
-use lasius_colony::{Control, Result, Settings, roulette, run};
+use lasius_colony::{Control, Deposit, Result, Settings, Update, roulette, run};
 use rand::Rng;
 
 /// One choice among moves of which every third is forbidden. It counts what the ants pick.
@@ -146,7 +146,7 @@ impl Problem for Scatter {
 fn vector_width_and_thread_count_never_change_a_bit() {
     for (size, variant, candidates) in [
         (31, Variant::AntSystem, 0),
-        (300, Variant::AntSystem, 0),
+        (1100, Variant::AntSystem, 0),
         (150, Variant::MaxMin, 20),
         (90, Variant::ColonySystem, 0),
     ] {
@@ -167,6 +167,29 @@ fn vector_width_and_thread_count_never_change_a_bit() {
         let scalar = outcome(Level::fallback(), 1);
         assert!(scalar == outcome(Level::baseline(), 1) && scalar == outcome(Level::new(), 3));
     }
+}
+
+#[test]
+fn deposits_shared_among_threads_add_up_to_what_the_ants_laid() {
+    let settings = Settings {
+        iterations: Some(1),
+        deposit: Some(Deposit::Density),
+        update: Some(Update::Iteration),
+        keep_trails: Some(true),
+        ..Settings::default()
+    };
+    let plan = settings.complete(&Variant::AntSystem.defaults(500, &settings, false)).unwrap();
+    let trails = run(&mut Colony::new(&Scatter(500), &plan).unwrap(), &plan, Control::default())
+        .unwrap()
+        .trails;
+    // Each of 50 ants lays 100 on two edges at every place.
+    for row in trails.chunks(499) {
+        assert!((row.iter().map(|trail| trail.2 - 0.9).sum::<f64>() - 10_000.0).abs() < 1e-6);
+    }
+    assert!(
+        trails.iter().all(|&(from, to, trail)| from < to
+            || trails[to as usize * 499 + from as usize - 1].2 == trail)
+    );
 }
 
 #[test]

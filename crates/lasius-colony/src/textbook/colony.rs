@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
 use super::construction::{Ant, fits, step_all, until_home, walk_all};
+use super::marks::Marks;
 use super::problem::{Layout, Problem};
 use super::rules::{Depositor, Rule, Standings, Variant};
 use super::trails::{SavedTrails, Trails};
@@ -16,9 +17,11 @@ use crate::{
     fingerprint, invalid,
 };
 
-/// Ants that walk in turns on one thread.
-const SQUAD: usize = 10;
-/// Ants times moves; each takes 4 bytes.
+/// Ants that walk in turns on one thread; twice as many on a small problem.
+const SQUAD: usize = 5;
+/// From this many moves on, laying deposits is worth sharing among threads.
+const LARGE: usize = 450;
+/// Ants times moves; each takes up to 12 bytes.
 const LARGEST_ITERATION: usize = 200_000_000;
 const WORTH_A_CHECK: usize = 100_000;
 const SNAPSHOT_TRAILS_PER_PLACE: usize = 5;
@@ -38,6 +41,7 @@ pub struct Colony<'a, P: Problem> {
     both_ways: bool,
     level: Level,
     trails: Trails,
+    marks: Marks,
     initial_trail: f64,
     memory: Memory,
 }
@@ -94,6 +98,7 @@ impl<'a, P: Problem> Colony<'a, P> {
             both_ways: symmetric && plan.one_way_trails != Some(true),
             level: Level::new(),
             trails,
+            marks: Marks::default(),
             initial_trail: 1.0,
             memory: Memory {
                 offset: 0.0,
@@ -130,7 +135,7 @@ impl<'a, P: Problem> Colony<'a, P> {
     }
 
     fn fill_trails(&mut self, level: f64) {
-        self.trails.reweigh(&Crew::alone(), Some((level, level)));
+        self.trails.reweigh(&Crew::alone(), None, Some((level, level)));
     }
 
     fn initial_trail_from_greedy_solution(&mut self) -> Result<f64> {
@@ -229,10 +234,16 @@ impl<'a, P: Problem> Colony<'a, P> {
         let (work, squad) = if self.rule.polished {
             (16 * steps, 1)
         } else {
-            (steps / if in_step { 8 } else { 2 }, SQUAD)
+            (
+                steps / if in_step { 8 } else { 2 },
+                if problem.moves() < LARGE { 2 * SQUAD } else { SQUAD },
+            )
         };
         let trails = &self.trails;
-        let squads = turn.crew.map(work, self.ants.chunks_mut(squad), |ants| {
+        // Squads that walk at once must lie apart in memory, or each core prefetches the other's.
+        let mut squads: Vec<_> = self.ants.chunks_mut(squad).enumerate().collect();
+        squads.sort_by_key(|squad| squad.0 % 5);
+        let squads = turn.crew.map(work, squads, |(_, ants)| {
             if !in_step {
                 // Reading the clock would be felt in a small colony.
                 (work > WORTH_A_CHECK).then(|| turn.check()).transpose()?;
@@ -283,12 +294,20 @@ impl<'a, P: Problem> Colony<'a, P> {
         let limits = self.rule.limits(standings.best, best.moves.len(), choices);
         let sparse = limits.is_none() && self.trails.are_few(deposits.len() * best.moves.len());
         self.trails.evaporate(kept);
-        for (depositor, amount) in deposits {
-            let moves = match depositor {
-                Depositor::Ant(ant) => self.ants[ant].walk.moves(),
-                Depositor::Best => &best.moves,
-                Depositor::BestSinceRestart => &since_restart.moves,
-            };
+        let solution = |depositor| match depositor {
+            Depositor::Ant(ant) => self.ants[ant].walk.moves(),
+            Depositor::Best => &best.moves,
+            Depositor::BestSinceRestart => &since_restart.moves,
+        };
+        let deposits: Vec<_> =
+            deposits.into_iter().map(|(depositor, amount)| (solution(depositor), amount)).collect();
+        let plain_tours =
+            matches!(layout, Layout::Tour { .. }) && self.rule.deposit != Deposit::Quantity;
+        let shared = plain_tours
+            && !sparse
+            && problem.moves() >= LARGE
+            && self.marks.list(&deposits, problem.moves(), self.both_ways, turn.crew);
+        for (moves, amount) in deposits.into_iter().filter(|_| !shared) {
             let steps = layout.steps(moves, problem.moves());
             // Every desirability was asked for, and checked, when the trails were made.
             let share = |place, choice| problem.desirability(place, choice).unwrap_or(0.0);
@@ -304,7 +323,7 @@ impl<'a, P: Problem> Colony<'a, P> {
             }
         }
         if !sparse {
-            self.trails.reweigh(turn.crew, limits);
+            self.trails.reweigh(turn.crew, shared.then_some(&self.marks), limits);
         }
         let stalled = turn.iteration.saturating_sub(*improved_at) >= self.rule.patience()
             && turn.iteration.is_multiple_of(25);

@@ -17,6 +17,8 @@ pub fn fits(problem: &impl Problem, moves: &[u32]) -> bool {
 }
 
 /// An ant lives through all iterations, which spares allocating its walk each time.
+/// It keeps to cache lines of its own, as its neighbour may be walking on another core.
+#[repr(align(128))]
 pub struct Ant<P: Problem> {
     pub walk: Walk,
     state: P::State,

@@ -2,6 +2,7 @@
 
 mod colony;
 mod construction;
+mod marks;
 mod options;
 mod problem;
 mod row;

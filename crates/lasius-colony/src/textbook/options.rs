@@ -19,7 +19,10 @@ pub struct Options {
 
 impl Options {
     pub fn none(moves: usize) -> Self {
-        Self { words: vec![0; moves.max(SHUFFLED).div_ceil(LANES)], count: 0, moves }
+        // Spare room keeps the next ant's set off this one's cache lines.
+        let mut words = vec![0; moves.max(SHUFFLED).div_ceil(LANES) + 64];
+        words.truncate(words.len() - 64);
+        Self { words, count: 0, moves }
     }
 
     pub fn fill(&mut self) {

@@ -2,6 +2,7 @@
 
 use fearless_simd::{Level, Simd, dispatch};
 
+use super::marks::Marks;
 use super::options::Options;
 use super::problem::Problem;
 use super::row::{FAINTEST_TRAIL, Row};
@@ -119,15 +120,20 @@ impl Trails {
     pub fn evaporate(&mut self, kept: f64) {
         self.remaining *= kept;
         if self.remaining < 1e-30 {
-            self.reweigh(&Crew::alone(), Some((FAINTEST_TRAIL, f64::MAX)));
+            self.reweigh(&Crew::alone(), None, Some((FAINTEST_TRAIL, f64::MAX)));
         }
     }
 
-    /// Brings all trails within any limits, and works out the weights again.
-    pub fn reweigh(&mut self, crew: &Crew, limits: Option<(f64, f64)>) {
+    /// Lays any marks, brings all trails within any limits, and works out the weights again.
+    pub fn reweigh(&mut self, crew: &Crew, marks: Option<&Marks>, limits: Option<(f64, f64)>) {
         let (remaining, alpha, level) = (self.remaining, self.alpha, Level::new());
         let work = self.rows.len() * self.rows[0].trails.len() / 16;
-        crew.map(work, self.rows.chunks_mut(PLACES_AT_ONCE), |rows| {
+        crew.map(work, self.rows.chunks_mut(PLACES_AT_ONCE).enumerate(), |(index, rows)| {
+            if let Some(marks) = marks {
+                let mut trails: Vec<&mut [f64]> =
+                    rows.iter_mut().map(|row| &mut row.trails[..]).collect();
+                marks.lay(index * PLACES_AT_ONCE, &mut trails, 1.0 / remaining);
+            }
             dispatch!(level, _simd => for row in rows.iter_mut() {
                 if let Some((least, most)) = limits {
                     let (least, most) = (least.max(FAINTEST_TRAIL), most.max(FAINTEST_TRAIL));
