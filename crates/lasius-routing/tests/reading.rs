@@ -101,6 +101,7 @@ fn matrices_read_alike_in_any_layout() {
         (",0,1,2,3\n0,0,2,9,3\n1,2,0,1,8\n2,9,1,0,4\n3,3,8,4,0", "0|1|2|3"),
         ("0,1,2,3\n0,2,9,3\n2,0,1,8\n9,1,0,4\n3,8,4,0", "0|1|2|3"),
         ("y,z,,x,w,note\n9,3,w,2,0,ok\n1,8,x,0,2,ok\n0,4,y,1,9,ok\n4,0,z,8,3,ok", "w|x|y|z"),
+        ("D,C,B,A,\n3,9,2,0,A\n8,1,0,2,B\n4,0,1,9,C\n0,4,8,3,D", "A|B|C|D"),
         (",A,B,C,D\nA,,,,\nB,2,,,\nC,9,1,,\nD,3,8,4,", "A|B|C|D"),
         ("0,2,9,3\n,0,1,8\n,,0,4\n,,,0", "1|2|3|4"),
         ("起点,终点,距离\nA,B,2\nA,C,9\nA,D,3\nC,B,1\nB,D,8\nC,D,4\nC,D,5", "A|B|C|D"),
@@ -155,6 +156,7 @@ fn bad_input_is_named_by_file_row_and_column() {
         (",A,B,C,D\nA,0,2,9,3\nB,2,0,1,8\nC,9,1,0,4", "cut short"),
         ("0,2,9,3\n2,0,1,8\n9,1,0,4\n3,8", "f, row 4, column 3: the value is missing"),
         ("from,to,cost\n1,2,3\nNaN,2,3\n2,3,4", "f, row 3, column \"from\": the value is missing"),
+        (",B,A,C,E\nA,2,0,9,3\nB,0,2,1,8\nC,1,9,0,4\nD,8,3,4,0", "neither those down the side"),
         ("x,y\n", "f has no rows below its header"),
         ("", "f is empty"),
         (

@@ -5,6 +5,8 @@ use std::path::Path;
 use lasius_colony::{Declared, Result, Settings, Values, ensure, invalid};
 use lasius_table::{read_text, write_file};
 
+use crate::commands::spelled;
+
 const FORMAT: u64 = 1;
 
 pub fn read(path: &Path) -> Result<Values> {
@@ -19,7 +21,7 @@ pub fn read(path: &Path) -> Result<Values> {
             .collect();
         let format = values.shift_remove("format").unwrap_or(FORMAT.into());
         ensure!(
-            format.as_u64().is_some_and(|format| format <= FORMAT),
+            spelled(&format).parse().is_ok_and(|format: u64| format <= FORMAT),
             "settings format {format} needs a newer lasius"
         );
         for name in values.keys() {

@@ -49,13 +49,12 @@ fn name_column(table: &Table, top: &[&str], first: usize) -> Option<usize> {
 fn layout(table: &Table) -> Result<(Option<Vec<String>>, Vec<usize>)> {
     let (stops, width) = (table.rows(), table.width());
     // Text set apart by spaces has no cell in the corner.
-    let shift = usize::from(
-        table.header().len() + 1 == width
-            && !table.header().is_empty()
-            && !table.header()[0].is_empty(),
-    );
-    let top: Vec<&str> =
-        std::iter::repeat_n("", shift).chain(table.header().iter().map(String::as_str)).collect();
+    let mut top: Vec<&str> = table.header().iter().map(String::as_str).collect();
+    let names_lead = name_column(table, &top, 0).is_none_or(|column| column == 0);
+    if top.len() + 1 == width && top.first().is_some_and(|corner| !corner.is_empty()) && names_lead
+    {
+        top.insert(0, "");
+    }
     let titled_rows = stops > 1 && !is_numeric(table, 0) && !matches!(table.cell(0, 0), "" | "-");
     let unheaded = (titled_rows || width == stops + 1 && counts_up(table.column(0))).then_some(0);
     let side = name_column(table, &top, 0).filter(|_| width > stops).or(unheaded);
@@ -81,10 +80,19 @@ fn layout(table: &Table) -> Result<(Option<Vec<String>>, Vec<usize>)> {
     // The columns may come in another order than the rows.
     let places: HashMap<&str, usize> =
         headed.into_iter().flatten().zip(columns.iter().copied()).collect();
-    let reordered = names
+    let reordered: Option<Vec<usize>> = names
         .as_ref()
         .filter(|_| places.len() == stops)
         .and_then(|names: &Vec<&str>| names.iter().map(|name| places.get(name).copied()).collect());
+    let misplaced =
+        |(name, column): (&&str, &usize)| places.get(name).is_some_and(|place| place != column);
+    ensure!(
+        reordered.is_some()
+            || places.len() < stops
+            || !names.iter().flatten().zip(&columns).any(misplaced),
+        "{}: the names along the top are neither those down the side nor in their order",
+        table.origin
+    );
     Ok((
         names.map(|names| names.into_iter().map(String::from).collect()),
         reordered.unwrap_or(columns),
