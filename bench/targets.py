@@ -3,7 +3,6 @@
 Usage: targets.py DATA [NAME ...]
 """
 
-import os
 import random
 import subprocess
 import sys
@@ -95,16 +94,11 @@ def scale(data: Path) -> None:
                 f"--time={seconds}",
                 "--trace",
             ]
-            process = subprocess.Popen(
-                words, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
-            )
-            assert process.stdout
-            lines = process.stdout.read().splitlines()
-            megabytes = os.wait4(process.pid, 0)[2].ru_maxrss / 1024
-            print(
-                f"{file.stem}: first {lines[0]}, {lines[-2]}, {lines[-1].split(', ')[2]}, "
-                f"{megabytes:.0f} MB"
-            )
+            # GNU time, since a child of this process would inherit its peak memory.
+            done = subprocess.run(["time", "-f", "%M", *words], capture_output=True, text=True)
+            first, *_, kilobytes = done.stderr.splitlines()
+            summary = done.stdout.splitlines()[1:]
+            print(f"{file.stem}: first {first}, {summary}, {int(kilobytes) / 1024:.0f} MB")
 
 
 def paths(data: Path) -> None:
