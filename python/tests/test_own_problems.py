@@ -39,8 +39,10 @@ def test_the_examples_reach_the_optimum_of_brute_force():
 
 @pytest.mark.parametrize("method", ["as", "elitist", "rank", "mmas", "acs"])
 def test_every_rule_learns_through_zero_to_negative_costs(method):
+    # On six items, MAX-MIN's usual lower limit is a third of its upper one, and drowns all trails.
+    settings = {"method": method, "seed": 1, **({"p_best": 0.8} if method == "mmas" else {})}
     one, batched = (
-        lasius.solve(lasius.permutation(misplaced, 6, batch=batch), method=method, seed=1)
+        lasius.solve(lasius.permutation(misplaced, 6, batch=batch), **settings)
         for batch in (False, True)
     )
     assert (one.solution, one.cost) == (batched.solution, batched.cost) == (list(TARGET), -5)
