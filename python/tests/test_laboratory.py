@@ -51,7 +51,8 @@ def test_a_study_summarises_the_runs_that_the_command_would_make(command):
 
 def test_a_study_takes_any_command_and_key_and_writes_every_format(command):
     row = command.json(
-        "study bridge --runs 3 --seed 1 -o t.md -o t.tex -o t.xlsx -o t.csv --plot t.png --report t.html"
+        "study bridge --runs 3 --seed 1 -o t.md -o t.tex -o t.xlsx -o t.csv "
+        "--plot t.png --report t.html"
     )["rows"][0]
     assert row["best"] >= row["worst"] > 0.5 and not list(Path().glob("*.partial"))
     assert (
