@@ -9,6 +9,7 @@ from typing import Any, Literal
 
 from . import _data
 from ._jobs import Job
+from ._keywords import refuse_unknown
 from ._native import Task
 from ._results import SolveResult
 
@@ -185,8 +186,7 @@ def assignment(
 
 
 def job(problem: Problem | Shortcut, **options: Any) -> Job[SolveResult]:
-    if options:
-        raise TypeError(f"unexpected keyword argument {next(iter(options))!r}")
+    refuse_unknown(options, None)
     if not isinstance(problem, Problem | Shortcut):
         raise TypeError(f"{problem!r} is neither a lasius.Problem nor made by a shortcut")
     maker = _Adapter(problem) if isinstance(problem, Problem) else problem

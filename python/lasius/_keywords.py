@@ -113,11 +113,11 @@ def take_settings(keywords: dict[str, Any]) -> dict[str, Any]:
     base = dict(base) if isinstance(base, Mapping) else json.loads(_native.read_settings(base))
     refuse_unknown(base, "settings")
     given = {name: keywords.pop(name) for name in list(keywords) if name in _names("settings")}
-    given = {name: value for name, value in given.items() if value is not None}
     return dict(json.loads(_native.overlay(encode(base), encode(given))))
 
 
 def refuse_unknown(keywords: Mapping[str, Any], command: str | None) -> None:
     known = _names(command) if command else frozenset()
-    for name in keywords.keys() - known:
-        raise TypeError(f"unexpected keyword argument {name!r}")
+    for name in keywords:
+        if name not in known:
+            raise TypeError(f"unexpected keyword argument {name!r}")

@@ -16,7 +16,7 @@ pub struct CustomTask<P>(pub P);
 
 impl<P: Problem + Send> Task for CustomTask<P> {
     fn size(&self) -> usize {
-        self.0.moves().max(self.0.layout().places(self.0.moves()))
+        super::size(&self.0)
     }
 
     fn defaults(&self, given: &Settings) -> Result<Settings> {

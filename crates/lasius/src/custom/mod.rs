@@ -33,17 +33,16 @@ pub struct Solved {
     pub run: Run,
 }
 
+fn size(problem: &impl Problem) -> usize {
+    problem.moves().max(problem.layout().places(problem.moves()))
+}
+
 /// Without a method: MAX-MIN Ant System, set to learn faster than in its paper.
 pub fn defaults(problem: &impl Problem, given: &Settings) -> Result<Settings> {
-    let published = |variant: Variant| {
-        variant.defaults(
-            problem.moves().max(problem.layout().places(problem.moves())),
-            given,
-            problem.has_local_search(),
-        )
-    };
+    let polished = problem.has_local_search();
+    let published = |variant: Variant| variant.defaults(size(problem), given, polished);
     match given.method.as_deref().map(str::to_lowercase) {
-        None if problem.has_local_search() => Ok(published(Variant::MaxMin)),
+        None if polished => Ok(published(Variant::MaxMin)),
         None => Ok(Settings { ants: Some(25), rho: Some(0.1), ..published(Variant::MaxMin) }),
         Some(method) => Variant::from_word(&method).map(published).ok_or_else(|| {
             invalid!("method: {method} is not one of {}", Variant::WORDS.join(", "))
